@@ -1,0 +1,1 @@
+"""The Django apps. Each imports only from the layers below it; see docs/architecture.md."""

@@ -1,0 +1,1 @@
+"""Subcommands of `eduanalytics`. Each module has `add_arguments(parser)` and `run(args)`."""

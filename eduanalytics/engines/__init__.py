@@ -1,0 +1,5 @@
+"""The methods, free of Django: bytes or arrays in, frozen dataclasses out."""
+
+from eduanalytics.engines._messages import InputError, Message, Progress, gettext_noop
+
+__all__ = ["InputError", "Message", "Progress", "gettext_noop"]
