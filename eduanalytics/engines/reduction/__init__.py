@@ -1,0 +1,21 @@
+"""Fuzzy-rough reduction: which assessment indicators decide a verdict, and how sure that is."""
+
+from eduanalytics.engines.reduction._analysis import reduce_indicators
+from eduanalytics.engines.reduction._comparison import Comparison, Performance, compare_searches
+from eduanalytics.engines.reduction._result import Evidence, Indicator, Reduction
+from eduanalytics.engines.reduction._search import Search, find_reduct
+from eduanalytics.engines.reduction._settings import ALGORITHMS, ReductionSettings
+
+__all__ = [
+    "ALGORITHMS",
+    "Comparison",
+    "Evidence",
+    "Indicator",
+    "Performance",
+    "Reduction",
+    "ReductionSettings",
+    "Search",
+    "compare_searches",
+    "find_reduct",
+    "reduce_indicators",
+]

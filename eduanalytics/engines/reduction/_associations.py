@@ -1,0 +1,60 @@
+"""What ranks say of the indicators: their direction, their look-alikes and their outer rows."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from eduanalytics.engines.reduction._result import Direction, Tail
+from eduanalytics.engines.reduction._screening import LEVEL, holm
+from eduanalytics.engines.reduction._table import Floats, Table
+
+_CLOSE_CORRELATION = 0.7
+
+
+def _correlations(values: Floats) -> tuple[Floats, Floats]:
+    """Spearman's ρ between columns that vary, and its two-sided p from ρ²(n − 1) ~ χ²₁."""
+    from scipy.special import chdtrc
+    from scipy.stats import rankdata
+
+    rho = np.atleast_2d(np.corrcoef(rankdata(values, axis=0), rowvar=False))
+    return rho, chdtrc(1, rho**2 * (len(values) - 1))
+
+
+def directions(table: Table, p_adjusted: Floats) -> dict[int, tuple[Direction, bool]]:
+    """For each column with a trend along the verdicts: its direction, and if that is confirmed."""
+    if not table.ordered:
+        return {}
+    rho, p = _correlations(np.column_stack([table.classes, table.values[:, table.varying]]))
+    trends = zip(table.varying, rho[0, 1:], p[0, 1:], holm(p[0, 1:]), strict=True)
+    return {
+        column: (
+            "higher" if sign > 0 else "lower",
+            bool(max(adjusted, p_adjusted[column]) <= LEVEL),
+        )
+        for column, sign, alone, adjusted in trends
+        if alone <= LEVEL
+    }
+
+
+def stand_ins(table: Table, leading: Sequence[int]) -> dict[int, list[int]]:
+    """For each column, those outside `leading` that follow it closely, and not by chance."""
+    count = len(table.varying)
+    rho, p = _correlations(table.values[:, table.varying])
+    strength = np.abs(rho)
+    # Columns that rank the rows identically are copies, which a few rows are enough to show.
+    close = (strength > 1 - 1e-9) & (p <= LEVEL)
+    close |= (strength >= _CLOSE_CORRELATION) & (p * count * (count - 1) / 2 <= LEVEL)
+    np.fill_diagonal(close, False)
+    close[:, np.isin(table.varying, leading)] = False
+    return {
+        column: [table.varying[other] for other in np.flatnonzero(row)]
+        for column, row in zip(table.varying, close, strict=True)
+    }
+
+
+def tail(name: str, values: Floats, *, high: bool) -> Tail:
+    limit = float(np.quantile(values, 0.75 if high else 0.25))
+    margins = limit - values if high else values - limit
+    rows = np.argsort(margins, kind="stable")[: np.count_nonzero(margins < 0)]
+    side_values = tuple(values[rows].tolist())
+    return Tail(name, "high" if high else "low", limit, tuple(rows.tolist()), side_values)

@@ -1,0 +1,77 @@
+"""How well a set of indicators separates the verdicts."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from eduanalytics.engines.reduction._progress import Stage
+from eduanalytics.engines.reduction._settings import ReductionSettings
+from eduanalytics.engines.reduction._table import Floats, Integers
+
+TIE = 1e-12  # dependencies closer than this count as equal
+_WORK_BETWEEN_REPORTS = 200_000_000  # squared differences
+
+
+class Dependency:
+    """γ(B), the mean over the rows x of a membership that grows with d_B(x).
+
+    d_B(x) is the squared distance, over the columns B, from x to the nearest row of another class.
+    The fuzzy membership is 1 − exp(−d / 2σ²); the neighbourhood's is 1 where d > σ², else 0.
+    """
+
+    def __init__(
+        self, scaled: Floats, classes: Integers, settings: ReductionSettings, progress: Stage
+    ) -> None:
+        self._scaled, self._settings, self._progress = scaled, settings, progress
+        self._crisp = settings.algorithm == "neighbourhood"
+        # From this squared distance on the membership is exactly 1, so farther rows need no look.
+        # The margin keeps a row at exactly σ inside the neighbourhood despite rounding.
+        self._horizon = settings.sigma**2 * (1 + 1e-9 if self._crisp else 80)
+        self._classes = classes
+        self.members = [np.flatnonzero(classes == label) for label in np.unique(classes)]
+
+    def _membership(self, nearest: Floats) -> Floats:
+        if self._crisp:
+            return (nearest >= self._horizon).astype(np.float64)
+        return 1 - np.exp(-nearest / (2 * self._settings.sigma**2))
+
+    def with_each(self, base: Sequence[int], candidates: Sequence[int]) -> Floats:
+        """Every row's membership under `base` plus each candidate, as (candidates, rows)."""
+        from eduanalytics.engines.reduction._kernels import nearest_with_each
+
+        shared, extra = self._scaled.take(base, axis=1), self._scaled.take(candidates, axis=1)
+        nearest = np.empty((len(candidates), len(shared)))
+        batch = 1 + _WORK_BETWEEN_REPORTS // (shared.size + extra.size)
+        for members in self.members:
+            outside = self._classes != self._classes[members[0]]
+            others, others_extra = np.ascontiguousarray(shared[outside].T), extra[outside]
+            for start in range(0, len(members), batch):
+                self._progress()
+                rows = members[start : start + batch]
+                found = np.full((len(rows), len(candidates)), self._horizon)
+                nearest_with_each(shared[rows], others, extra[rows], others_extra, found)
+                nearest[:, rows] = found.T
+        return self._membership(nearest)
+
+    def of(self, columns: Sequence[int]) -> float:
+        if not columns:
+            return float(len(self.members) == 1)
+        return float(self.with_each(columns[:-1], columns[-1:]).mean())
+
+    def of_every_subset(self) -> Floats:
+        """γ of each subset of the columns, indexed by its bit mask."""
+        from eduanalytics.engines.reduction._kernels import nearest_in_every_subset
+
+        total = np.zeros(1 << self._scaled.shape[1])
+        for members in self.members:
+            others = np.ascontiguousarray(np.delete(self._scaled, members, axis=0))
+            for row in np.ascontiguousarray(self._scaled[members]):
+                self._progress()
+                nearest = np.full(len(total), self._horizon)
+                nearest_in_every_subset(row, others, nearest)
+                total += self._membership(nearest)
+        return total / len(self._scaled)
+
+    def target(self, whole: float) -> float:
+        """What a reduct must reach when all the columns give `whole`."""
+        return (1 - self._settings.tolerance) * whole - TIE

@@ -1,0 +1,106 @@
+"""Backward elimination by likelihood-ratio tests in a multinomial logistic model."""
+
+import numpy as np
+
+from eduanalytics.engines.reduction._progress import Stage
+from eduanalytics.engines.reduction._table import Floats, Integers
+
+# Too small to move a test, but it gives a finite optimum when the classes separate perfectly,
+# and a single one when columns are copies.
+_RIDGE = 1e-8
+_CONVERGED = 1e-7
+_MAX_ITERATIONS = 100
+_SHORTEST_STEP = 1e-10
+_DECIMALS = 4  # statistics that agree this far are tied
+MAX_STEPWISE_WORK = 20_000_000  # rows × coefficients²
+
+
+def _evaluate(design: Floats, classes: Integers, weights: Floats) -> tuple[float, Floats]:
+    """The penalised negative log-likelihood, and the chances of all classes but the first."""
+    logits = np.vstack([np.zeros(len(design)), weights @ design.T])
+    logits -= logits.max(axis=0)
+    logits -= np.log(np.exp(logits).sum(axis=0))
+    loss = _RIDGE / 2 * np.sum(weights**2) - logits[classes, np.arange(len(design))].sum()
+    return float(loss), np.exp(logits[1:])
+
+
+def _hessian(design: Floats, chances: Floats) -> Floats:
+    count, width = len(chances), design.shape[1]
+    blocks = np.empty((count, width, count, width))
+    for a in range(count):
+        for b in range(a + 1):
+            variance = chances[a] * ((a == b) - chances[b])
+            blocks[a, :, b, :] = blocks[b, :, a, :] = (design.T * variance) @ design
+    return blocks.reshape(count * width, -1) + _RIDGE * np.eye(count * width)
+
+
+def fit(design: Floats, classes: Integers, start: Floats, progress: Stage) -> tuple[float, Floats]:
+    """The deviance and the weights, (classes − 1, columns), by Newton's method."""
+    observed = classes == np.arange(1, len(start) + 1)[:, None]
+    # Weights from a model that separated the classes can be a far worse start than none.
+    weights = min(start, np.zeros_like(start), key=lambda w: _evaluate(design, classes, w)[0])
+    loss, chances = _evaluate(design, classes, weights)
+    for _ in range(_MAX_ITERATIONS):
+        progress()
+        gradient = (chances - observed) @ design + _RIDGE * weights
+        step = np.linalg.solve(_hessian(design, chances), gradient.ravel()).reshape(start.shape)
+        if np.sum(gradient * step) < _CONVERGED:
+            break
+        while (tried := _evaluate(design, classes, weights - step))[0] > loss:
+            step /= 2
+            if np.abs(step).max() < _SHORTEST_STEP:
+                return 2 * loss, weights
+        weights, (loss, chances) = weights - step, tried
+    return 2 * loss, weights
+
+
+class _Model:
+    """A fitted model of the verdict, from which columns can be dropped."""
+
+    def __init__(self, values: Floats, classes: Integers, progress: Stage) -> None:
+        self.columns = list(range(values.shape[1]))
+        self._classes, self._progress = classes, progress
+        standard = (values - values.mean(axis=0)) / values.std(axis=0)
+        self._design = np.column_stack([standard, np.ones(len(values))])
+        start = np.zeros((classes.max(), self._design.shape[1]))
+        self._deviance, self._weights = fit(self._design, classes, start, progress)
+
+    @property
+    def is_large(self) -> bool:
+        return len(self._design) * self._weights.size**2 > MAX_STEPWISE_WORK
+
+    def _without(self, column: int) -> tuple[Floats, float, Floats]:
+        place = self.columns.index(column)
+        design, start = (np.delete(part, place, axis=1) for part in (self._design, self._weights))
+        return design, *fit(design, self._classes, start, self._progress)
+
+    def statistic(self, column: int) -> float:
+        """How much the deviance rises without the column."""
+        return round(self._without(column)[1] - self._deviance, _DECIMALS)
+
+    def drop(self, column: int) -> None:
+        self._design, self._deviance, self._weights = self._without(column)
+        self.columns.remove(column)
+
+
+def eliminate(values: Floats, classes: Integers, level: float, progress: Stage) -> list[int]:
+    """Drop the weakest column until each one left is significant at `level`, or one is left.
+
+    Of tied columns the last goes. While the model is large, one ranking serves for several drops,
+    each of which is still tested against the model as it then stands.
+    """
+    from scipy.special import chdtri
+
+    critical = chdtri(classes.max(), level)
+    model = _Model(values, classes, progress)
+    while len(model.columns) > 1:
+        statistics = {column: model.statistic(column) for column in reversed(model.columns)}
+        weakest, *others = sorted(statistics, key=statistics.__getitem__)
+        if statistics[weakest] >= critical:
+            break
+        model.drop(weakest)
+        for column in others[:-1]:
+            if model.is_large and statistics[column] < critical > model.statistic(column):
+                model.drop(column)
+        progress(1 - len(model.columns) / values.shape[1])
+    return model.columns

@@ -1,0 +1,73 @@
+"""The two steps that keep chance and bystanders out of a reduct."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from eduanalytics.engines.reduction._logistic import eliminate
+from eduanalytics.engines.reduction._progress import Stage
+from eduanalytics.engines.reduction._search import group_columns, search
+from eduanalytics.engines.reduction._settings import ReductionSettings
+from eduanalytics.engines.reduction._table import Floats, Integers, Table
+
+LEVEL = 0.05
+
+
+@dataclass(frozen=True)
+class Screening:
+    """Steps two and three, in column numbers."""
+
+    p_adjusted: Floats
+    reduct: list[int]
+    key: list[int]
+    unreduced: bool  # the search could separate no row, so `reduct` is all that passed the test
+
+
+def _chance_of_arrangement(column: Floats, classes: Integers) -> float:
+    """The probability that shuffled verdicts give each class exactly the values that it has."""
+    from scipy.special import gammaln
+
+    levels = np.unique(column, return_inverse=True)[1]
+    cells = levels * (classes.max() + 1) + classes
+    by_level, by_class, by_cell = (
+        gammaln(np.bincount(codes) + 1).sum() for codes in (levels, classes, cells)
+    )
+    return float(np.exp(by_level + by_class - by_cell - gammaln(len(column) + 1)))
+
+
+def holm(p_values: Floats) -> Floats:
+    """Holm's adjustment: the i-th smallest of m is multiplied by m − i + 1, and order is kept."""
+    order = np.argsort(p_values, kind="stable")
+    adjusted = np.empty_like(p_values)
+    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
+    return np.minimum(adjusted, 1.0)
+
+
+def adjusted_p_values(table: Table) -> Floats:
+    """Kruskal–Wallis for each column that varies, adjusted by Holm; 1 for a constant column."""
+    from scipy.stats import kruskal
+
+    values = table.values[:, table.varying]
+    by_class = (values[table.classes == label] for label in range(len(table.verdicts)))
+    # With heavy ties and a small class the χ² approximation can be far too small: one odd value in
+    # the only failed row of 30 gets p = 1e-7, though it happens by chance once in 30.
+    floor = [_chance_of_arrangement(column, table.classes) for column in values.T]
+    adjusted = np.ones(table.values.shape[1])
+    adjusted[table.varying] = holm(np.fmax(kruskal(*by_class).pvalue, floor))
+    return adjusted
+
+
+def screen(table: Table, settings: ReductionSettings, progress: Stage) -> Screening:
+    p_adjusted = adjusted_p_values(table)
+    passed = np.flatnonzero(p_adjusted <= LEVEL)
+    if not len(passed):
+        return Screening(p_adjusted, [], [], unreduced=False)
+    scaled = table.scaled[:, passed]
+    groups = group_columns(scaled, settings)
+    found = search(scaled, table.classes, settings, groups, progress.part(0, 2))
+    # On a coarse rating scale every row may have a twin in another class. γ is then 0 and the
+    # empty set is a reduct, however strong the indicators that passed.
+    reduct = passed[found.reduct] if found.reduct else passed
+    level = LEVEL / len(table.varying)
+    kept = eliminate(table.scaled[:, reduct], table.classes, level, progress.part(1, 2))
+    return Screening(p_adjusted, reduct.tolist(), reduct[kept].tolist(), not found.reduct)

@@ -1,0 +1,145 @@
+"""Checking, scaling and sampling a table of indicators."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from eduanalytics.engines import InputError, gettext_noop
+from eduanalytics.engines.reduction._verdicts import known_order
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.intp]
+
+MAX_ROWS = 30_000
+MAX_INDICATORS = 300
+MAX_VALUES = 2_000_000
+MAX_CLASSES = 20
+_LARGEST_VALUE = 1e100  # squares and sums of anything smaller stay finite
+
+
+def as_matrix(values: ArrayLike, rows: int) -> Floats:
+    """The values as finite numbers, with one row for each of `rows` verdicts."""
+    misshapen = InputError(
+        "bad_table", gettext_noop("The table needs one row of numbers for each verdict.")
+    )
+    try:
+        matrix = np.asarray(values, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise misshapen from error
+    if matrix.ndim != 2 or len(matrix) != rows or not rows:
+        raise misshapen
+    usable = np.abs(matrix) < _LARGEST_VALUE
+    if not usable.all():
+        row, column = np.argwhere(~usable)[0].tolist()
+        raise InputError(
+            "bad_value",
+            gettext_noop("Data row %(row)s has no usable number for indicator %(column)s."),
+            row=row + 1,
+            column=column + 1,
+        )
+    return matrix
+
+
+def scale(values: Floats, *, like: Floats | None = None) -> Floats:
+    """Map each column's range, or its range in `like`, to [0, 1]; a constant column becomes 0."""
+    reference = values if like is None else like
+    span = np.ptp(reference, axis=0)
+    return np.asarray((values - reference.min(axis=0)) / np.where(span > 0, span, 1.0))
+
+
+def stratified_sample(
+    classes: Integers, size: int, random: np.random.Generator, *, replace: bool = False
+) -> Integers:
+    """About `size` row numbers, with every class in its proportion and none left out."""
+    members = (np.flatnonzero(classes == label) for label in np.unique(classes))
+    drawn = [
+        random.choice(rows, max(1, round(len(rows) * size / len(classes))), replace=replace)
+        for rows in members
+    ]
+    return np.sort(np.concatenate(drawn))
+
+
+def _check_size(rows: int, columns: int) -> None:
+    if rows > MAX_ROWS or columns > MAX_INDICATORS or rows * columns > MAX_VALUES:
+        raise InputError(
+            "table_too_large",
+            gettext_noop(
+                "The table has %(rows)s rows and %(columns)s indicators. A reduction takes at "
+                "most %(max_rows)s rows, %(max_columns)s indicators and %(max_values)s values."
+            ),
+            rows=rows,
+            columns=columns,
+            max_rows=MAX_ROWS,
+            max_columns=MAX_INDICATORS,
+            max_values=MAX_VALUES,
+        )
+
+
+def _check_classes(verdicts: Sequence[str]) -> None:
+    if len(verdicts) == 1:
+        raise InputError(
+            "one_class",
+            gettext_noop(
+                "Every row has the verdict “%(verdict)s”, so there is no difference to explain. "
+                "Add rows with another verdict, or choose another verdict column."
+            ),
+            verdict=verdicts[0],
+        )
+    if len(verdicts) > MAX_CLASSES:
+        raise InputError(
+            "too_many_classes",
+            gettext_noop(
+                "There are %(count)s different verdicts; a reduction takes at most %(limit)s. "
+                "If the verdict is a number, cut it into grades at thresholds."
+            ),
+            count=len(verdicts),
+            limit=MAX_CLASSES,
+        )
+
+
+def _given_order(present: Sequence[str], order: Sequence[str]) -> list[str]:
+    counts = Counter(map(str, order))
+    for verdict in present:
+        if counts[verdict] != 1:
+            raise InputError(
+                "bad_verdict_order",
+                gettext_noop("The order of the verdicts must name “%(verdict)s” exactly once."),
+                verdict=verdict,
+            )
+    return [verdict for verdict in counts if verdict in present]
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table that can be reduced. If `ordered`, `verdicts` run from worst to best."""
+
+    values: Floats
+    scaled: Floats
+    classes: Integers  # each row's place in `verdicts`
+    verdicts: tuple[str, ...]
+    ordered: bool
+    varying: list[int]  # the columns that are not constant
+
+    @classmethod
+    def checked(
+        cls, values: ArrayLike, verdicts: ArrayLike, order: Sequence[str] | None = None
+    ) -> Self:
+        labels = [str(verdict) for verdict in np.asarray(verdicts, dtype=object).ravel()]
+        matrix = as_matrix(values, len(labels))
+        _check_size(*matrix.shape)
+        present = sorted(set(labels))
+        _check_classes(present)
+        varying = np.flatnonzero(np.ptp(matrix, axis=0)).tolist()
+        if not varying:
+            raise InputError(
+                "nothing_varies",
+                gettext_noop("No indicator differs between the rows, so none can explain them."),
+            )
+        ranked = known_order(present) if order is None else _given_order(present, order)
+        place = {verdict: number for number, verdict in enumerate(ranked or present)}
+        classes = np.array([place[label] for label in labels], dtype=np.intp)
+        return cls(matrix, scale(matrix), classes, tuple(place), ranked is not None, varying)
