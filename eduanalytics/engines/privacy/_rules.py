@@ -1,0 +1,239 @@
+"""Rules chosen privately: a noisy top-k over every candidate, then noisy counts for the winners."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from eduanalytics.engines._messages import InputError, Message, Progress, gettext_noop
+
+from ._bands import COUNT_SENSITIVITY, DEFAULT_BANDS, Bands
+from ._budget import MILLION, Budget, Charges, checked_epsilon, millionths, student_totals
+from ._enrolment import (
+    MIN_ENROLMENT,
+    Enrolment,
+    Integers,
+    LeftOut,
+    aligned_scores,
+    eligible_courses,
+)
+from ._estimates import margin
+from ._noise import OPENDP, Sampler, laplace_scale
+from ._overlap import joint_tables, overlaps, pairs_reading
+from ._plan import Plan
+from ._release import Release, released
+from ._rule_figures import NoisyRule
+
+PAIR_NEEDS = 2000
+"""The least n·ε of a candidate. Smaller pairs win by luck, and crowd out the real rules."""
+MAX_CANDIDATES = 500_000
+MAX_RULES = 50
+MIN_THRESHOLD = 0.001
+
+SELECTION_SHARE = Fraction(3, 5)
+MERIT_SENSITIVITY = 1
+MIN_LEVERAGE = Fraction(1, 50)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class RulesPlan(Plan):
+    """`pairs` holds the candidate pairs of course ids, and `pair_sizes` their common enrolment.
+
+    `accuracy` is that of a confidence at the threshold, in the smallest pair, for a first side
+    that holds for an average band's share of the students.
+    """
+
+    bands: Bands
+    pairs: Integers
+    pair_sizes: Integers
+    k: int
+    min_support: Fraction
+    min_confidence: Fraction
+    selection_epsilon: Fraction
+    count_epsilon: Fraction
+
+    @property
+    def candidates(self) -> int:
+        return len(self.pairs) * _rules_per_pair(self.bands)
+
+    def advice(self, budget: Budget) -> tuple[Message, ...]:
+        template = gettext_noop("The budget is spent even if no rule is strong enough to be shown.")
+        return (*super().advice(budget), Message("may_show_nothing", template))
+
+
+def _rules_per_pair(bands: Bands) -> int:
+    return 2 * len(bands.names) ** 2
+
+
+def plan_rules(
+    enrolment: Enrolment,
+    *,
+    epsilon: float,
+    k: int = 5,
+    min_support: float = 0.1,
+    min_confidence: float = 0.6,
+    bands: Bands = DEFAULT_BANDS,
+    courses: Collection[int] | None = None,
+    pass_fail: Collection[int] = (),
+    min_enrolment: int = MIN_ENROLMENT,
+) -> RulesPlan:
+    """Plan to choose k rules among the pairs of courses whose common enrolment has n·ε ≥ 2,000.
+
+    Every student and grade that a candidate reads pays the whole ε. The thresholds must not be
+    tuned on these students' results, for instance by a mining run: they are published as given.
+
+    >>> enrolment = Enrolment(student=np.repeat(range(3000), 3), course=np.tile([1, 2, 3], 3000))
+    >>> plan_rules(enrolment, epsilon=1).candidates
+    150
+    """
+    total = checked_epsilon(epsilon)
+    _check_settings(k, min_support, min_confidence)
+    sizes, left_out = eligible_courses(enrolment, courses, pass_fail, min_enrolment)
+    needed = max(math.ceil(Fraction(PAIR_NEEDS * MILLION, total)), min_enrolment)
+    pairs, common = overlaps(enrolment, [course for course, n in sizes.items() if n >= needed])
+    kept = min(int(np.count_nonzero(common >= needed)), MAX_CANDIDATES // _rules_per_pair(bands))
+    if not kept:
+        raise too_few_for_rules(needed)
+    pairs, common = pairs[:kept], common[:kept]
+
+    read = tuple(np.unique(pairs).tolist())
+    unpaired = Message(
+        "no_large_pair", gettext_noop("It shares too few students with any other course.")
+    )
+    left_out += tuple(LeftOut((course,), unpaired) for course in sorted(sizes.keys() - read))
+    reads = pairs_reading(enrolment, pairs)
+    k = min(k, kept * _rules_per_pair(bands))
+    count_epsilon = Fraction(total, MILLION) * (1 - SELECTION_SHARE)
+    noise = margin(laplace_scale(COUNT_SENSITIVITY * k, count_epsilon))
+    first_side = int(common[-1]) / len(bands.names)
+    return RulesPlan(
+        enrolment=enrolment,
+        courses=read,
+        left_out=left_out,
+        accuracy=100 * noise * math.hypot(min_confidence, 1 - min_confidence) / first_side,
+        charges=Charges(
+            per_student=np.where(student_totals(enrolment, reads) > 0, total, 0),
+            per_row=np.where(reads > 0, total, 0),
+        ),
+        bands=bands,
+        pairs=pairs,
+        pair_sizes=common,
+        k=k,
+        min_support=Fraction(millionths(min_support), MILLION),
+        min_confidence=Fraction(millionths(min_confidence), MILLION),
+        selection_epsilon=Fraction(total, MILLION) * SELECTION_SHARE,
+        count_epsilon=count_epsilon,
+    )
+
+
+def _check_settings(k: int, min_support: float, min_confidence: float) -> None:
+    if k not in range(1, MAX_RULES + 1):
+        raise InputError(
+            "bad_rule_count",
+            gettext_noop("Ask for between 1 and %(limit)s rules."),
+            limit=MAX_RULES,
+        )
+    if not (MIN_THRESHOLD <= min_support <= 1 and MIN_THRESHOLD <= min_confidence <= 1):
+        raise InputError(
+            "bad_threshold",
+            gettext_noop("Support and confidence must each be between %(low)s and 1."),
+            low=MIN_THRESHOLD,
+        )
+
+
+def too_few_for_rules(needed: int) -> InputError:
+    return InputError(
+        "too_few_for_rules",
+        gettext_noop(
+            "Choosing rules privately needs two courses that share at least %(needed)s students. "
+            "Pool several terms, or publish rules for pairs that you choose."
+        ),
+        needed=needed,
+    )
+
+
+def merit(
+    *, ab: Integers, a: Integers, b: Integers, n: Integers, support: Fraction, confidence: Fraction
+) -> Integers:
+    """floor(min(ab − s·n, ab − c·a, ab − a·b/n − 0.02·n)), in integers throughout.
+
+    It says by how many students a rule clears its tightest test: support, confidence, or
+    being more than what independent courses would give. One student moves it by 1 at most.
+    """
+    leverage = MIN_LEVERAGE
+    by_support = (ab * support.denominator - n * support.numerator) // support.denominator
+    by_confidence = (ab * confidence.denominator - a * confidence.numerator) // (
+        confidence.denominator
+    )
+    by_leverage = ((ab * n - a * b) * leverage.denominator - n * n * leverage.numerator) // (
+        n * leverage.denominator
+    )
+    least: Integers = np.minimum(np.minimum(by_support, by_confidence), by_leverage)
+    return least
+
+
+def release_rules(
+    plan: RulesPlan,
+    scores: ArrayLike,
+    *,
+    progress: Progress | None = None,
+    sampler: Sampler = OPENDP,
+) -> Release[NoisyRule]:
+    """Choose k rules with 60% of ε, count them with 40%, and keep those that still qualify.
+
+    >>> enrolment = Enrolment(student=np.repeat(range(9000), 2), course=np.tile([1, 2], 9000))
+    >>> scores = np.repeat([95.0, 55.0], 9000)
+    >>> release = release_rules(plan_rules(enrolment, epsilon=1, k=4), scores)
+    >>> sorted((rule.if_band, rule.then_band) for rule in release.figures)
+    [('A', 'A'), ('A', 'A'), ('E', 'E'), ('E', 'E')]
+    """
+    values = aligned_scores(plan.enrolment, scores)
+    tables = joint_tables(plan.enrolment, values, plan.pairs, plan.bands.edges, progress)
+    tables = np.concatenate([tables, tables.transpose(0, 2, 1)])
+    pairs = np.concatenate([plan.pairs, plan.pairs[:, ::-1]])
+    sizes = np.tile(plan.pair_sizes, 2)
+
+    # The last row and column are "no score": in no band, but counted in a, b and n.
+    ab = tables[:, :-1, :-1]
+    a = tables[:, :-1, :].sum(axis=2, keepdims=True)
+    b = tables[:, :, :-1].sum(axis=1, keepdims=True)
+    merits = merit(
+        ab=ab,
+        a=a,
+        b=b,
+        n=sizes[:, None, None],
+        support=plan.min_support,
+        confidence=plan.min_confidence,
+    )
+    winners = sampler.top_k(
+        merits.ravel(), k=plan.k, sensitivity=MERIT_SENSITIVITY, epsilon=plan.selection_epsilon
+    )
+    chosen = np.unravel_index(winners, merits.shape)
+
+    sensitivity = COUNT_SENSITIVITY * plan.k
+    counts = np.column_stack([ab[chosen], (a - ab)[chosen]])
+    noisy = sampler.laplace(counts, sensitivity=sensitivity, epsilon=plan.count_epsilon)
+    rules = [
+        NoisyRule(
+            if_course=int(pairs[pair, 0]),
+            if_band=plan.bands.names[if_band],
+            then_course=int(pairs[pair, 1]),
+            then_band=plan.bands.names[then_band],
+            bands=plan.bands,
+            enrolled=int(sizes[pair]),
+            noisy_both=both,
+            noisy_if_only=if_only,
+            scale=laplace_scale(sensitivity, plan.count_epsilon),
+        )
+        for pair, if_band, then_band, (both, if_only) in zip(*chosen, noisy.tolist(), strict=True)
+    ]
+    return released("rules", plan, [rule for rule in rules if _qualifies(rule, plan)])
+
+
+def _qualifies(rule: NoisyRule, plan: RulesPlan) -> bool:
+    first_side = rule.noisy_both + rule.noisy_if_only
+    least = max(plan.min_support * rule.enrolled, plan.min_confidence * first_side)
+    return rule.noisy_both >= least
