@@ -35,8 +35,7 @@ class Dependency:
             return (nearest >= self._horizon).astype(np.float64)
         return 1 - np.exp(-nearest / (2 * self._settings.sigma**2))
 
-    def with_each(self, base: Sequence[int], candidates: Sequence[int]) -> Floats:
-        """Every row's membership under `base` plus each candidate, as (candidates, rows)."""
+    def _nearest(self, base: Sequence[int], candidates: Sequence[int], sign: float) -> Floats:
         from eduanalytics.engines.reduction._kernels import nearest_with_each
 
         shared, extra = self._scaled.take(base, axis=1), self._scaled.take(candidates, axis=1)
@@ -44,14 +43,26 @@ class Dependency:
         batch = 1 + _WORK_BETWEEN_REPORTS // (shared.size + extra.size)
         for members in self.members:
             outside = self._classes != self._classes[members[0]]
-            others, others_extra = np.ascontiguousarray(shared[outside].T), extra[outside]
+            others, others_extra = shared[outside].T.copy(), extra[outside].T.copy()
             for start in range(0, len(members), batch):
                 self._progress()
                 rows = members[start : start + batch]
                 found = np.full((len(rows), len(candidates)), self._horizon)
-                nearest_with_each(shared[rows], others, extra[rows], others_extra, found)
+                nearest_with_each(shared[rows], others, extra[rows], others_extra, sign, found)
                 nearest[:, rows] = found.T
-        return self._membership(nearest)
+        return nearest
+
+    def with_each(self, base: Sequence[int], candidates: Sequence[int]) -> Floats:
+        """Every row's membership under `base` plus each candidate, as (candidates, rows)."""
+        return self._membership(self._nearest(base, candidates, 1.0))
+
+    def at_most_without_each(self, columns: Sequence[int]) -> Floats:
+        """A close upper bound on γ with each column left out in turn, from one pass."""
+        # Subtracting a square rounds differently from never adding it.
+        rounding = 1e-15 * (len(columns) * np.ptp(self._scaled)) ** 2
+        return np.asarray(
+            self._membership(self._nearest(columns, columns, -1.0) + rounding).mean(1)
+        )
 
     def of(self, columns: Sequence[int]) -> float:
         if not columns:

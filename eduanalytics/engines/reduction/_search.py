@@ -56,6 +56,21 @@ def _elected(memberships: Floats, scores: Floats, classes: Sequence[Integers]) -
     return np.array(sorted(candidate for candidate, count in votes.items() if count == most))
 
 
+def _without_redundant(picked: list[int], gamma: Dependency, target: float) -> list[int]:
+    """Drop, last first, each pick that the others can do without."""
+    reduct = list(picked)
+    if len(picked) < 2:
+        return reduct
+    # γ never rises as columns go, so a pick that the whole set needs is needed by every subset.
+    # The last pick is one of those: the target was not met before it.
+    bounds = gamma.at_most_without_each(picked)
+    for place in reversed(np.flatnonzero(bounds[:-1] >= target - TIE)):
+        rest = [column for column in reduct if column != picked[place]]
+        if gamma.of(rest) >= target:
+            reduct = rest
+    return reduct
+
+
 def search(
     scaled: Floats,
     classes: Integers,
@@ -89,12 +104,7 @@ def search(
         closed.add(groups[column])
         left.remove(column)
         progress(_FORWARD_SHARE * reached / whole)
-    reduct = list(picked)
-    # The last pick is never redundant: the target was not met without it.
-    for column in reversed(picked[:-1]):
-        rest = [other for other in reduct if other != column]
-        if gamma.of(rest) >= target:
-            reduct = rest
+    reduct = _without_redundant(picked, gamma, target)
     progress(1)
     return Search(picked, dependencies, reduct, evaluations, whole)
 

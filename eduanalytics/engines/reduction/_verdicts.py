@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 # Each scale runs from worst to best; words joined by "|" are one grade.
 _SCALES = (
-    "很差|极差 差 不合格|不及格|不通过|未通过|不达标|未达标|未达成|不滿意|不满意|不称职 较差 "
+    "很差|极差 差 不合格|不及格|不通过|未通过|不达标|未达标|未达成|不满意|不称职 较差 "
     "暂缓通过|待改进|待合格 基本合格|基本达标|基本达成|基本满意|基本称职|有条件通过 "
     "合格|及格|通过|达标|达成|称职 一般|中|中等 较好|较满意|比较满意 良|良好|好|满意 "
     "优良 优|优秀|優|優秀|很好|非常满意 特优|卓越",
@@ -19,7 +19,7 @@ _SCALES = (
     "丁 丙 乙 甲",
     "五等 四等 三等 二等 一等 特等",
 )
-_RANKS = [
+_RANKS: list[dict[str, float]] = [
     {word: rank for rank, grade in enumerate(scale.split()) for word in grade.split("|")}
     for scale in _SCALES
 ]
