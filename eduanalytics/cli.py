@@ -1,16 +1,36 @@
 """The `eduanalytics` command."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from django.core.exceptions import ImproperlyConfigured
+
+from eduanalytics import __version__
 from eduanalytics.commands._terminal import gettext, print_json
 from eduanalytics.engines import InputError, gettext_noop
 
 _COMMANDS = {
+    "serve": gettext_noop("Run the site and its workers."),
+    "demo": gettext_noop("Run the site with invented data, apart from real data."),
     "read": gettext_noop("Show how a grade sheet is understood."),
+    "mine": gettext_noop("Find rules between the courses of a grade sheet."),
+    "reduce": gettext_noop("Find the key indicators of an indicator table."),
+    "compare": gettext_noop("Compare the reduction searches on an indicator table."),
+    "backup": gettext_noop("Save the installation to one file."),
+    "restore": gettext_noop("Load a backup into an empty installation."),
+    "web": gettext_noop("Run only the web server."),
+    "worker": gettext_noop("Run only a worker."),
+    "dispatcher": gettext_noop("Run only the dispatcher, which recovers lost jobs."),
 }
+
+
+def _overview() -> str:
+    lines = [f"  {name:<12}{gettext(summary)}" for name, summary in _COMMANDS.items()]
+    others = gettext("Django's own commands run too; `eduanalytics help` lists them.")
+    return "\n".join(["eduanalytics COMMAND [--help]", "", *lines, "", others])
 
 
 def _refuse(error: InputError, *, as_json: bool) -> int:
@@ -23,13 +43,34 @@ def _refuse(error: InputError, *, as_json: bool) -> int:
     return 1
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    name, *rest = sys.argv[1:] if argv is None else argv
+def _run_own(name: str, arguments: Sequence[str]) -> int:
     command = import_module(f"eduanalytics.commands.{name}")
     parser = argparse.ArgumentParser(f"eduanalytics {name}", description=gettext(_COMMANDS[name]))
     command.add_arguments(parser)
-    args = parser.parse_args(rest)
+    args = parser.parse_args(arguments)
     try:
         return int(command.run(args))
     except InputError as error:
         return _refuse(error, as_json=getattr(args, "json", False))
+
+
+def _run_djangos(arguments: Sequence[str]) -> int:
+    import django
+    from django.core.management import execute_from_command_line
+
+    django.setup()
+    execute_from_command_line(["eduanalytics", *arguments])
+    return 0
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    name, *rest = (sys.argv[1:] if argv is None else argv) or ["--help"]
+    if name in {"-h", "--help", "--version"}:
+        print(__version__ if name == "--version" else _overview())
+        return 0
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "eduanalytics.settings")
+    try:
+        return _run_own(name, rest) if name in _COMMANDS else _run_djangos([name, *rest])
+    except ImproperlyConfigured as error:
+        print(gettext("A setting is wrong: %(cause)s") % {"cause": error}, file=sys.stderr)
+        return 1

@@ -16,7 +16,7 @@ class Requirements(MetadataHookInterface):
         metadata["dependencies"] = [line for line in lines if line and not line.startswith("#")]
 
 
-class Bundle(BuildHookInterface):
+class Bundle(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         root = Path(self.root)
         run_path(str(root / "scripts" / "catalogs.py"), run_name="__main__")

@@ -1,0 +1,1 @@
+"""Users, memberships, departments and signing in."""

@@ -1,0 +1,32 @@
+"""The kinds of job. An app registers its own in a module named `handlers`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+
+from apps.accounts.models import Role
+from apps.jobs.lease import Lease
+from apps.jobs.models import Queue
+
+
+@dataclass(frozen=True)
+class Handler:
+    """How one kind of job runs.
+
+    `run` does the work, and ends with `with lease.finish():`. It raises `InputError` for a failure
+    that the user can mend. `discard` gets a job's id and deletes the rows that an unfinished
+    attempt wrote in `lease.batch()`. `roles` may watch and cancel their department's jobs.
+    """
+
+    run: Callable[[Lease], None]
+    queue: Queue
+    roles: tuple[Role, ...] = (Role.STAFF,)
+    time_limit: timedelta = timedelta(hours=1)
+    discard: Callable[[int], object] = lambda job_id: None
+
+
+HANDLERS: dict[str, Handler] = {}
+
+
+def register(kind: str, handler: Handler) -> None:
+    HANDLERS[kind] = handler

@@ -1,0 +1,43 @@
+import hashlib
+from collections.abc import Iterable
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Now
+
+from apps.accounts.models import Department, Role, User
+from apps.jobs.dispatching import send
+from apps.jobs.models import UNFINISHED, Job, Status, StoredFile
+from apps.jobs.registry import HANDLERS
+
+
+def enqueue(kind: str, *, department: Department, owner: User | None) -> Job:
+    """Queue a job. Call it in the transaction that saves what the job works on."""
+    assert transaction.get_connection().in_atomic_block
+    queue = HANDLERS[kind].queue
+    job = Job.objects.create(kind=kind, queue=queue, department=department, owner=owner)
+    # An embedded worker's broker is inside its own process, and is fed from the table.
+    if not settings.EMBEDDED:
+        transaction.on_commit(lambda: send(job), robust=True)
+    return job
+
+
+def cancel(job_ids: Iterable[int]) -> int:
+    """Cancel those that have not ended, and say how many. Their workers can write no more."""
+    unfinished = Job.objects.filter(pk__in=job_ids, status__in=UNFINISHED)
+    return unfinished.update(status=Status.CANCELLED, finished_at=Now())
+
+
+def jobs_visible_to(user: User) -> QuerySet[Job]:
+    watched = Q(owner=user, department__in=user.departments_as(Role.TEACHER))
+    for kind, handler in HANDLERS.items():
+        watched |= Q(kind=kind, department__in=user.departments_as(*handler.roles))
+    return Job.objects.filter(watched)
+
+
+def store_file(name: str, content: bytes) -> StoredFile:
+    digest = hashlib.sha256(content).hexdigest()
+    return StoredFile.objects.create(
+        name=name[-255:], size=len(content), sha256=digest, content=content
+    )

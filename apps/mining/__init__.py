@@ -1,0 +1,1 @@
+"""Mining runs and their rules."""

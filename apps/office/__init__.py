@@ -1,0 +1,1 @@
+"""What spans apps: home pages, the demo, backup, erasure and merging courses."""

@@ -1,0 +1,1 @@
+"""Releases, the budget ledger and the students' pages."""

@@ -1,0 +1,1 @@
+"""Indicator tables and their reductions."""

@@ -1,0 +1,1 @@
+"""Course reports and early warning."""

@@ -1,0 +1,1 @@
+"""Datasets, uploads, students, courses, terms, sections and attempts."""

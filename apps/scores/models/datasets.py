@@ -1,0 +1,116 @@
+from collections.abc import Sequence
+from typing import ClassVar, Self
+
+from django.db import models
+from django.db.models import Exists, OuterRef
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from apps.accounts.models import Department, Role, User
+from apps.jobs.models import JobBacked, Status, StoredFile
+from apps.scores.models.register import Section, Student
+
+
+class DatasetQuerySet(models.QuerySet["Dataset"]):
+    def visible_to(self, user: User) -> Self:
+        return self.filter(department__in=user.departments_as(Role.STAFF))
+
+
+class Dataset(models.Model):
+    """A named set of uploads."""
+
+    department = models.ForeignKey(Department, models.PROTECT, related_name="+")
+    name = models.CharField(max_length=150)
+    visible_to_students = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects: ClassVar = DatasetQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def upload_ids(self) -> list[int]:
+        """Its committed uploads. A run or release records these, and reads only them."""
+        return list(self.uploads.committed().order_by("pk").values_list("pk", flat=True))
+
+
+class UploadQuerySet(models.QuerySet["Upload"]):
+    def visible_to(self, user: User) -> Self:
+        return self.filter(department__in=user.departments_as(Role.STAFF))
+
+    def committed(self) -> Self:
+        return self.filter(job__status=Status.READY)
+
+
+class Upload(JobBacked):
+    """One file and its attempts. Once committed it never changes, except by erasure."""
+
+    class Mode(models.TextChoices):
+        ADD = "add", _("Adds results")
+        CORRECT = "correct", _("Corrects earlier results")
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="uploads")
+    mode = models.CharField(max_length=10, choices=Mode, default=Mode.ADD)
+    file_name = models.CharField(max_length=255)
+    file = models.OneToOneField(StoredFile, models.SET_NULL, null=True, related_name="+")
+
+    objects: ClassVar = UploadQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.file_name
+
+
+class AttemptQuerySet(models.QuerySet["Attempt"]):
+    def of_uploads(self, upload_ids: Sequence[int]) -> Self:
+        """What these uploads say, after their own corrections."""
+        replaced = Supersession.objects.filter(attempt=OuterRef("pk"), upload__in=upload_ids)
+        return self.filter(~Exists(replaced), upload__in=upload_ids)
+
+
+class Attempt(models.Model):
+    """One sitting of one course. There are millions: read them as values, never as instances."""
+
+    class Kind(models.TextChoices):
+        REGULAR = "regular", _("Regular exam")
+        MAKEUP = "makeup", _("Make-up exam")
+        RETAKE = "retake", _("Retake")
+
+    class Status(models.TextChoices):
+        SCORED = "scored", pgettext_lazy("attempt", "Scored")
+        ABSENT = "absent", pgettext_lazy("attempt", "Absent")
+        DEFERRED = "deferred", pgettext_lazy("attempt", "Deferred")
+        EXEMPT = "exempt", pgettext_lazy("attempt", "Exempt")
+        CHEATING = "cheating", pgettext_lazy("attempt", "Misconduct")
+        DISQUALIFIED = "disqualified", pgettext_lazy("attempt", "Disqualified")
+        WITHDRAWN = "withdrawn", pgettext_lazy("attempt", "Withdrawn")
+        INCOMPLETE = "incomplete", pgettext_lazy("attempt", "Incomplete")
+        PASSED = "passed", pgettext_lazy("attempt", "Passed")
+        FAILED = "failed", pgettext_lazy("attempt", "Not passed")
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="attempts")
+    student = models.ForeignKey(Student, models.CASCADE, related_name="attempts")
+    section = models.ForeignKey(Section, models.PROTECT, related_name="attempts")
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.REGULAR)
+    sequence = models.PositiveSmallIntegerField(default=0)
+    text = models.CharField(max_length=100)
+    score = models.FloatField(null=True)
+    status = models.CharField(max_length=15, choices=Status, default=Status.SCORED)
+    voided = models.BooleanField(default=False)
+
+    objects: ClassVar = AttemptQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"attempt {self.pk}"
+
+
+class Supersession(models.Model):
+    """A later upload replaces an attempt. The attempt stays, for the results made from it."""
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="supersessions")
+    attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="supersessions")
+
+    def __str__(self) -> str:
+        return f"upload {self.upload_id} replaces attempt {self.attempt_id}"

@@ -1,0 +1,35 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from apps.accounts.models import Department
+from apps.ui.bands import Band, bands_for
+
+
+def default_edges() -> list[float]:
+    return [60, 70, 80, 90]
+
+
+class GradingScale(models.Model):
+    """A department's grading settings. The pass mark is one of the band edges."""
+
+    class Retakes(models.TextChoices):
+        FIRST = "first", _("The first attempt")
+        LAST = "last", _("The last attempt")
+        HIGHEST = "highest", _("The highest attempt")
+
+    department = models.OneToOneField(Department, models.CASCADE, related_name="+")
+    band_edges = models.JSONField(default=default_edges)
+    pass_mark = models.FloatField(default=60)
+    retake_policy = models.CharField(max_length=10, choices=Retakes, default=Retakes.FIRST)
+
+    def __str__(self) -> str:
+        return str(self.department)
+
+    @classmethod
+    def of(cls, department: Department) -> "GradingScale":
+        """The saved settings, or else the defaults."""
+        return cls.objects.filter(department=department).first() or cls(department=department)
+
+    @property
+    def bands(self) -> list[Band]:
+        return bands_for(self.band_edges)

@@ -1,0 +1,53 @@
+"""Choosing a scope, on a form and in the API."""
+
+from typing import Any
+
+from django import forms
+from django.db.models import Exists, OuterRef
+from django.utils.translation import gettext_lazy as _
+from rest_framework import serializers
+
+from apps.scores.frames import Scope
+from apps.scores.models import Attempt, Dataset, Section, Student, Term
+
+
+class ScopeForm(forms.Form):
+    """Offers what a dataset holds. A field with fewer than two values is left out."""
+
+    def __init__(self, dataset: Dataset, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        attempts = Attempt.objects.filter(upload__in=dataset.upload_ids())
+        sections = Section.objects.filter(Exists(attempts.filter(section=OuterRef("pk"))))
+        terms = Term.objects.filter(pk__in=sections.values("term"))
+        students = Student.objects.filter(Exists(attempts.filter(student=OuterRef("pk"))))
+        groups = list(students.values_list("cohort", "major", "class_name").distinct())
+        self._offer("terms", _("Terms"), list(terms.values_list("pk", "name")))
+        named = {"cohorts": _("Cohorts"), "majors": _("Majors"), "classes": _("Classes")}
+        for index, (name, label) in enumerate(named.items()):
+            values = sorted({group[index] for group in groups} - {""})
+            self._offer(name, label, [(value, value) for value in values])
+
+    def _offer(self, name: str, label: Any, choices: list[tuple[Any, str]]) -> None:
+        if len(choices) > 1:
+            self.fields[name] = forms.TypedMultipleChoiceField(
+                label=label,
+                choices=choices,
+                coerce=lambda value: int(value) if name == "terms" else value,
+                required=False,
+                widget=forms.CheckboxSelectMultiple,
+                help_text=_("Tick none to include all."),
+            )
+
+    def scope(self) -> Scope:
+        return Scope.from_json(self.cleaned_data)
+
+
+class ScopeSerializer(serializers.Serializer[Any]):
+    """Validates to what `Scope.from_json` takes."""
+
+    terms = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=2**31 - 1), required=False
+    )
+    cohorts = serializers.ListField(child=serializers.CharField(), required=False)
+    majors = serializers.ListField(child=serializers.CharField(), required=False)
+    classes = serializers.ListField(child=serializers.CharField(), required=False)

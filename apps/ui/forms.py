@@ -1,0 +1,35 @@
+"""How forms are drawn, and how a service's refusal reaches the page."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django import forms
+from django.contrib import messages
+from django.forms.renderers import TemplatesSetting
+from django.http import HttpRequest, QueryDict
+from django.utils.translation import gettext
+
+from eduanalytics.engines import InputError
+
+
+class Renderer(TemplatesSetting):
+    form_template_name = "ui/form.html"
+    field_template_name = "ui/field.html"
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """The data to bind a form to. Unlike `request.POST or None`, an empty POST still binds."""
+    return request.POST if request.method == "POST" else None
+
+
+@contextmanager
+def refusals_to(target: forms.BaseForm | HttpRequest) -> Iterator[None]:
+    """Show an `InputError` on a form, or as a message on the next page, and carry on."""
+    try:
+        yield
+    except InputError as error:
+        text = error.message.render(gettext)
+        if isinstance(target, HttpRequest):
+            messages.error(target, text)
+        else:
+            target.add_error(None, text)

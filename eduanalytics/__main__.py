@@ -1,0 +1,5 @@
+import sys
+
+from eduanalytics.cli import main
+
+sys.exit(main())

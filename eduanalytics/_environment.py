@@ -1,0 +1,86 @@
+"""Settings read from the environment. A bad value stops start-up with the setting's name."""
+
+import os
+import secrets
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+T = TypeVar("T")
+
+
+def setting(name: str, parse: Callable[[str], T], default: T) -> T:
+    """The variable `name`, or the content of the file that `name_FILE` points to."""
+    try:
+        path = os.environ.get(f"{name}_FILE")
+        text = (Path(path).read_text(encoding="utf-8") if path else os.getenv(name, "")).strip()
+        return parse(text) if text else default
+    except (ValueError, KeyError, OSError, ImproperlyConfigured) as error:
+        raise ImproperlyConfigured(f"{name}: {error}") from None
+
+
+def one_of(*allowed: str) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if text.lower() not in allowed:
+            raise ValueError(f"must be one of {', '.join(allowed)}")
+        return text.lower()
+
+    return parse
+
+
+def flag(text: str) -> bool:
+    return one_of("1", "true", "yes", "0", "false", "no")(text) in {"1", "true", "yes"}
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) == 0:
+        raise ValueError("must be a whole number above 0")
+    return int(text)
+
+
+def names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def time_zone(text: str) -> str:
+    return ZoneInfo(text).key
+
+
+def url(*schemes: str) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if urlsplit(text).scheme not in schemes:
+            raise ValueError(f"must start with {schemes[0]}://")
+        return text
+
+    return parse
+
+
+def postgres(text: str) -> dict[str, Any]:
+    return dict(environ.Env.db_url_config(url("postgresql", "postgres")(text)))
+
+
+def secret(text: str) -> str:
+    if len(text) < 50:
+        raise ValueError("must have at least 50 characters")
+    return text
+
+
+def private_folder(folder: Path) -> Path:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(f"EDUANALYTICS_DATA_DIR: {error}") from None
+    return folder
+
+
+def stored_secret(path: Path) -> str:
+    """A random key, made at the first start and kept in a file that only its owner can read."""
+    if not path.exists():
+        path.touch(mode=0o600)
+        path.write_text(secrets.token_urlsafe(48), encoding="ascii")
+    return path.read_text(encoding="ascii")

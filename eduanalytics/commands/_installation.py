@@ -1,0 +1,41 @@
+"""Opening an installation: its settings, its database and its migrations."""
+
+import os
+
+import django
+from django.conf import settings
+from django.core.management import call_command
+from django.db import OperationalError, connection
+
+from eduanalytics.commands._terminal import gettext
+from eduanalytics.engines import InputError, gettext_noop
+
+
+def open_installation(*, demo: bool = False) -> None:
+    """Load Django. The choice goes in the environment, so that child processes inherit it."""
+    if demo:
+        os.environ["EDUANALYTICS_DEMO"] = "1"
+    django.setup()
+    try:
+        connection.ensure_connection()
+    except OperationalError as error:
+        raise InputError(
+            "database_unreachable",
+            gettext_noop("The database cannot be reached. Check DATABASE_URL. %(cause)s"),
+            cause=str(error).strip(),
+        ) from None
+
+
+def migrate() -> None:
+    if settings.DEMO and connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(f"CREATE SCHEMA IF NOT EXISTS {settings.DEMO_SCHEMA}")
+    call_command("migrate", verbosity=0, interactive=False)
+
+
+def announce_setup(address: str) -> None:
+    from apps.accounts.setup import is_pending, setup_code
+
+    if is_pending():
+        print(gettext("No administrator exists yet. Open this address to create one:"))
+        print(f"  {address}/setup/?code={setup_code()}", flush=True)

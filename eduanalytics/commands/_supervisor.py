@@ -1,0 +1,120 @@
+"""Runs the web server and the workers as child processes, and restarts any that dies."""
+
+import argparse
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from http.client import HTTPConnection
+
+from django.conf import settings
+from django.db import connections
+
+from eduanalytics.engines import InputError, gettext_noop
+
+_SUPERVISED = "EDUANALYTICS_SUPERVISED"
+_EVERY_ADDRESS = "0.0.0.0"
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or not 0 < int(text) < 65536:
+        raise argparse.ArgumentTypeError("1–65535")
+    return int(text)
+
+
+def add_address_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--host", default="127.0.0.1", metavar="H")
+    parser.add_argument("--port", default=8000, type=_port, metavar="N")
+
+
+def _reachable(host: str) -> str:
+    return "127.0.0.1" if host == _EVERY_ADDRESS else host
+
+
+def address(host: str, port: int) -> str:
+    return f"http://{_reachable(host)}:{port}"
+
+
+def require_free_port(host: str, port: int) -> None:
+    try:
+        socket.create_server((host, port)).close()
+    except OSError as error:
+        raise InputError(
+            "cannot_listen",
+            gettext_noop("Cannot listen on %(address)s: %(cause)s. Choose another with --port."),
+            address=f"{host}:{port}",
+            cause=os.strerror(error.errno or 0),
+        ) from None
+
+
+def when_orphaned(stop: Callable[[], object]) -> None:
+    """In a supervised child, call `stop` once the supervisor is gone, however it ended."""
+
+    def watch() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        stop()
+
+    if os.environ.get(_SUPERVISED):
+        threading.Thread(target=watch, daemon=True).start()
+
+
+def _start(arguments: list[str], host: str) -> subprocess.Popen[bytes]:
+    # Listening on every address, the site is reached under names that it cannot know.
+    hosts = {"EDUANALYTICS_ALLOWED_HOSTS": "*" if host == _EVERY_ADDRESS else host}
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "eduanalytics", *arguments],
+        stdin=subprocess.PIPE,
+        env=hosts | os.environ | {_SUPERVISED: "1"},
+    )
+
+
+def _answers(host: str, port: int) -> bool:
+    web = HTTPConnection(_reachable(host), port, timeout=10)
+    try:
+        web.request("GET", "/healthz")
+        web.getresponse()
+    except OSError:
+        return False
+    finally:
+        web.close()
+    return True
+
+
+def supervise(host: str, port: int, on_ready: Callable[[], None]) -> int:
+    """Block until SIGINT or SIGTERM. `on_ready` is called once the site answers."""
+    commands = [
+        ["web", "--host", host, "--port", str(port)],
+        ["worker", "--queue", "short"],
+        ["worker", "--queue", "long"],
+        *([] if settings.EMBEDDED else [["dispatcher"]]),
+    ]
+    stopping = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stopping.set())
+    children = [_start(command, host) for command in commands]
+    ready = False
+    try:
+        while not stopping.wait(1 if ready else 0.2):
+            for index, child in enumerate(children):
+                if child.poll() is not None:
+                    children[index] = _start(commands[index], host)
+            if not ready and (ready := _answers(host, port)):
+                on_ready()
+                connections.close_all()
+    finally:
+        _stop(children)
+    return 0
+
+
+def _stop(children: list[subprocess.Popen[bytes]]) -> None:
+    for child in children:
+        assert child.stdin is not None
+        child.stdin.close()
+    for child in children:
+        with suppress(subprocess.TimeoutExpired):
+            child.wait(10)
+        child.kill()

@@ -1,0 +1,33 @@
+from apps.accounts.models import ApiToken
+from apps.jobs.models import Job
+from tests.access.expectations import ADMIN, ANYONE, SIGNED_IN, STAFF, Open
+
+
+def expectations(people, dataset):
+    post, both = ("post",), ("get", "post")
+    person = {"pk": people.teacher.pk}
+    token = ApiToken.objects.create(user=people.staff, name="script", digest="0")
+    job = Job.objects.create(kind="scores.upload", queue="short", department=people.department)
+    return {
+        "healthz": Open(ANYONE),
+        "language": Open(ANYONE, methods=post),
+        "api:schema": Open(ANYONE),
+        "api:docs": Open(ANYONE),
+        "jobs:progress": Open(STAFF, {"pk": job.pk}),
+        "jobs:cancel": Open(STAFF, {"pk": job.pk}, post),
+        "accounts:sign-in": Open(ANYONE, methods=both),
+        "accounts:sign-out": Open(SIGNED_IN, methods=post),
+        "accounts:activate": Open(ANYONE, methods=both),
+        "accounts:setup": Open(frozenset(), methods=both),
+        "accounts:account": Open(SIGNED_IN, methods=both),
+        "accounts:password": Open(SIGNED_IN, methods=both),
+        "accounts:revoke-token": Open(frozenset({"staff"}), {"pk": token.pk}, post),
+        "accounts:people": Open(ADMIN, methods=both),
+        "accounts:add-person": Open(ADMIN, methods=both),
+        "accounts:person": Open(ADMIN, person, both),
+        "accounts:reset-password": Open(ADMIN, person, post),
+        "accounts:grant-role": Open(ADMIN, person, post),
+        "accounts:revoke-role": Open(ADMIN, {"pk": people.teacher.memberships.get().pk}, post),
+        "accounts:departments": Open(ADMIN, methods=both),
+        "accounts:department": Open(ADMIN, {"pk": people.department.pk}, both),
+    }

@@ -1,0 +1,83 @@
+"""Every URL, with every role. A URL that no `expect_<app>.py` names fails the test."""
+
+import zipfile
+from importlib import import_module
+from io import BytesIO
+from pathlib import Path
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver, reverse
+
+from apps.scores.models import Section
+from tests.access.expectations import ANYONE, CLASSMATE_NUMBER, CLASSMATE_SCORE
+from tests.support.factories import STUDENT_NUMBER, make_dataset, signed_in
+
+MODULES = sorted(path.stem for path in Path(__file__).parent.glob("expect_*.py"))
+
+
+def url_names(patterns, prefix=""):
+    for pattern in patterns:
+        if isinstance(pattern, URLResolver):
+            inner = f"{prefix}{pattern.namespace}:" if pattern.namespace else prefix
+            yield from url_names(pattern.url_patterns, inner)
+        else:
+            yield f"{prefix}{pattern.name}"
+
+
+@pytest.fixture
+def dataset(people):
+    """Forty students in Algebra, which the teacher teaches, and then Biology, which they don't."""
+    numbers = [STUDENT_NUMBER, *(f"S20171{index:02}" for index in range(38))]
+    scores = {number: 55 + index for index, number in enumerate(numbers)}
+    scores[CLASSMATE_NUMBER] = CLASSMATE_SCORE
+    terms = {"Algebra": "2023-2024-1", "Biology": "2023-2024-2"}
+    rows = [(n, course, s, {"term": t}) for course, t in terms.items() for n, s in scores.items()]
+    made = make_dataset(people.department, rows, visible_to_students=True)
+    Section.objects.get(course__name="Algebra").teachers.add(people.teacher)
+    return made
+
+
+def expected(module, people, dataset):
+    return import_module(f"tests.access.{module}").expectations(people, dataset)
+
+
+def readable(response):
+    body = response.getvalue()
+    if not body.startswith(b"PK"):
+        return body
+    with zipfile.ZipFile(BytesIO(body)) as archive:
+        return b"".join(map(archive.read, archive.namelist()))
+
+
+def gets_through(people, role, method, url):
+    with transaction.atomic():
+        client = Client() if role == "anonymous" else signed_in(getattr(people, role))
+        response = getattr(client, method)(url)
+        body = readable(response)
+        transaction.set_rollback(True)
+    assert response.status_code < 500, (role, method, url)
+    assert response.status_code != 405, (role, method, url)
+    if role in {"anonymous", "student", "supervisor", "outsider"}:
+        assert CLASSMATE_NUMBER.encode() not in body, (role, url)
+        assert str(CLASSMATE_SCORE).encode() not in body, (role, url)
+    to_sign_in = response.get("Location", "").startswith("/sign-in/?next=")
+    return not (to_sign_in or response.status_code in {401, 403, 404})
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_each_url_is_open_to_its_roles_and_no_others(module, people, dataset):
+    wrong = {}
+    for name, rule in expected(module, people, dataset).items():
+        url = reverse(name, kwargs=rule.arguments)
+        for method in rule.methods:
+            admitted = {role for role in ANYONE if gets_through(people, role, method, url)}
+            if admitted != rule.who:
+                wrong[f"{method} {name}"] = {"in": admitted - rule.who, "out": rule.who - admitted}
+    assert wrong == {}
+
+
+def test_every_url_has_an_expectation(people, dataset):
+    named = {name for module in MODULES for name in expected(module, people, dataset)}
+    assert named == set(url_names(get_resolver().url_patterns))

@@ -1,0 +1,101 @@
+"""PostgreSQL and Redis on loopback. A test that needs one skips when its program is missing."""
+
+import itertools
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+
+import psycopg2
+import pytest
+import redis
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def wait_for(condition, seconds=120):
+    """Poll until `condition` returns something true, and return that."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"still waiting after {seconds} s"
+        time.sleep(0.1)
+    return value
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def find_program(name, *folders):
+    found = shutil.which(name, path=os.pathsep.join([*map(str, folders), os.environ["PATH"]]))
+    return found or pytest.skip(f"{name} is not installed")
+
+
+class Postgres:
+    def __enter__(self):
+        initdb = find_program("initdb", *Path("/usr/lib/postgresql").glob("*/bin"))
+        self.programs = Path(initdb).resolve().parent
+        self.folder = tempfile.mkdtemp(prefix="eduanalytics-postgres-")
+        self.user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root
+        if self.user:
+            shutil.chown(self.folder, self.user)
+        self.port, self.numbers = free_port(), itertools.count()
+        self._run("initdb", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C", "-N")
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        shutil.rmtree(self.folder)
+
+    def _run(self, program, *arguments):
+        command = [self.programs / program, "-D", self.folder, *arguments]
+        subprocess.run(command, user=self.user, cwd="/", check=True, stdout=subprocess.DEVNULL)
+
+    def start(self):
+        options = f"-h 127.0.0.1 -p {self.port} -k {self.folder} -c max_connections=200"
+        self._run("pg_ctl", "start", "-w", "-o", options, "-l", f"{self.folder}/log")
+
+    def stop(self):
+        self._run("pg_ctl", "stop", "-w", "-m", "immediate")
+
+    def new_database(self):
+        server, name = f"postgresql://postgres@127.0.0.1:{self.port}", f"db{next(self.numbers)}"
+        with closing(psycopg2.connect(f"{server}/postgres")) as connection:
+            connection.autocommit = True
+            connection.cursor().execute(f"CREATE DATABASE {name}")
+        return f"{server}/{name}"
+
+
+class Redis:
+    def __enter__(self):
+        self.program = find_program("redis-server")
+        self.port, self.numbers = free_port(), itertools.count()
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def start(self):
+        options = ["--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        self.process = subprocess.Popen([self.program, *options], stdout=subprocess.DEVNULL)
+        wait_for(lambda: is_listening(self.port))
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+    def new_database(self):
+        url = f"redis://127.0.0.1:{self.port}/{next(self.numbers) % 16}"
+        with redis.from_url(url) as client:
+            client.flushdb()
+        return url
