@@ -17,6 +17,11 @@ COUNT_SENSITIVITY = 2
 """A student whose result changes leaves one cell of a table and enters another."""
 
 
+def plain_number(score: float) -> float:
+    """A built-in number, which JSON can store as a Decimal or numpy's cannot; 60 and not 60.0."""
+    return int(score) if float(score).is_integer() else float(score)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Bands:
     """Fixed bands, lowest first. A score on an edge belongs to the band above it.
@@ -32,7 +37,8 @@ class Bands:
     pass_mark: float = 60
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "edges", tuple(self.edges))
+        object.__setattr__(self, "edges", tuple(map(plain_number, self.edges)))
+        object.__setattr__(self, "pass_mark", plain_number(self.pass_mark))
         object.__setattr__(self, "names", tuple(self.names))
         rising = all(low < high for low, high in pairwise((0, *self.edges)))
         if not rising or self.pass_mark not in self.edges or self.edges[-1] > TOP_SCORE:

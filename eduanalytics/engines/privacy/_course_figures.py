@@ -37,9 +37,9 @@ class NoisyCourse:
     noisy counts leave nobody with one.
 
     >>> course = NoisyCourse(course=1, enrolled=100, bands=Bands(), scale=2.0,
-    ...                      noisy_counts=(9, 22, 31, 27, 13, -2))
+    ...                      noisy_counts=(9, 22, 31, 27, 11, -2))
     >>> course.band_counts["E"]
-    Estimate(value=9, low=4, high=14)
+    Estimate(value=9, low=4, high=15)
     >>> course.pass_rate.value
     0.91
     """

@@ -102,7 +102,7 @@ def weighted_sum(weights: Floats, counts: ArrayLike, *, total: int, scale: float
 def ratio_interval(top: NoisySum, bottom: NoisySum, *, ceiling: float) -> tuple[float, float]:
     """Fieller's interval: each r in [0, ceiling] for which top − r·bottom could be noise alone.
 
-    Margins add in quadrature. That is exact for one draw, and a little wide for several, whose
+    Margins add in quadrature. That is right for one draw, and a little wide for several, whose
     sum has lighter tails. If the bottom itself could be zero, every ratio is possible.
     """
     a = bottom.value**2 - float(bottom.margins @ bottom.margins)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from eduanalytics.engines._messages import InputError, Message, Progress, gettext_noop
 
-from ._bands import COUNT_SENSITIVITY, DEFAULT_BANDS, Bands
+from ._bands import COUNT_SENSITIVITY, DEFAULT_BANDS, Bands, plain_number
 from ._budget import MILLION, Budget, checked_epsilon, rounded_up, student_totals
 from ._enrolment import (
     MIN_ENROLMENT,
@@ -119,7 +119,7 @@ def plan_pairs(
         left_out=tuple(left_out),
         accuracy=max(part.accuracy for part in parts),
         charges=rounded_up(per_student=per_student * total, per_row=per_row * total, divisor=most),
-        cut=cut,
+        cut=plain_number(cut),
         parts=parts,
     )
 

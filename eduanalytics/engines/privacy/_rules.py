@@ -1,6 +1,7 @@
 """Rules chosen privately: a noisy top-k over every candidate, then noisy counts for the winners."""
 
 import math
+import operator
 from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
@@ -130,7 +131,7 @@ def plan_rules(
 
 
 def _check_settings(k: int, min_support: float, min_confidence: float) -> None:
-    if k not in range(1, MAX_RULES + 1):
+    if not 1 <= operator.index(k) <= MAX_RULES:
         raise InputError(
             "bad_rule_count",
             gettext_noop("Ask for between 1 and %(limit)s rules."),
@@ -163,16 +164,17 @@ def merit(
     It says by how many students a rule clears its tightest test: support, confidence, or
     being more than what independent courses would give. One student moves it by 1 at most.
     """
-    leverage = MIN_LEVERAGE
-    by_support = (ab * support.denominator - n * support.numerator) // support.denominator
-    by_confidence = (ab * confidence.denominator - a * confidence.numerator) // (
-        confidence.denominator
-    )
-    by_leverage = ((ab * n - a * b) * leverage.denominator - n * n * leverage.numerator) // (
-        n * leverage.denominator
-    )
+    by_support = _floor_less(ab, support, n)
+    by_confidence = _floor_less(ab, confidence, a)
+    # Dividing by n last loses nothing: floor(floor(x) / n) = floor(x / n).
+    by_leverage = _floor_less(ab * n - a * b, MIN_LEVERAGE, n * n) // n
     least: Integers = np.minimum(np.minimum(by_support, by_confidence), by_leverage)
     return least
+
+
+def _floor_less(count: Integers, rate: Fraction, of: Integers) -> Integers:
+    """floor(count − rate·of)."""
+    return (count * rate.denominator - of * rate.numerator) // rate.denominator
 
 
 def release_rules(

@@ -58,6 +58,8 @@ def accuracy_for(epsilon: float, *, enrolled: int, bands: Bands = DEFAULT_BANDS)
     >>> round(accuracy_for(1, enrolled=300), 1)
     1.8
     """
+    if not (epsilon > 0 and enrolled > 0):
+        raise ValueError("epsilon and enrolled must be positive")
     return 100 * shifted_margin(cell_count(bands.edges)) * COUNT_SENSITIVITY / epsilon / enrolled
 
 
@@ -67,7 +69,7 @@ def epsilon_for(accuracy: float, *, enrolled: int, bands: Bands = DEFAULT_BANDS)
     >>> round(epsilon_for(15, enrolled=69), 2)
     0.52
     """
-    return accuracy_for(1, enrolled=enrolled, bands=bands) / accuracy
+    return accuracy_for(1, enrolled=enrolled, bands=bands) / checked_accuracy(accuracy)
 
 
 def plan_statistics(
