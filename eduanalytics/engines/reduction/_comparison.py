@@ -16,7 +16,7 @@ from eduanalytics.engines.reduction._settings import ALGORITHMS, ReductionSettin
 from eduanalytics.engines.reduction._stored import Stored
 from eduanalytics.engines.reduction._table import Integers, Table, scale
 
-SIGMAS = tuple(step / 100 for step in range(1, 21))
+_SIGMAS = tuple(step / 100 for step in range(1, 21))
 _NEIGHBOURS = 5
 _MAX_ROWS = 10_000
 
@@ -175,7 +175,7 @@ def compare_searches(
     values: ArrayLike,
     verdicts: ArrayLike,
     *,
-    sigmas: Sequence[float] = SIGMAS,
+    sigmas: Sequence[float] | None = None,
     folds: int = 10,
     tolerance: float = 0.05,
     group_count: int = 3,
@@ -184,6 +184,7 @@ def compare_searches(
 ) -> Comparison:
     """Cross-validate each search at each σ, beside all indicators and a random subset.
 
+    Unless given, σ runs over 0.01, 0.02 … 0.20.
     Folds are stratified, and scaling and grouping are fitted on the training rows. Accuracy is
     the share of held-out rows classified rightly. Stability is the share of all rows on which two
     folds' classifiers agree, averaged over the pairs of folds.
@@ -194,7 +195,7 @@ def compare_searches(
     ('grouped', 1.0, 1.0)
     """
     settings = ReductionSettings(tolerance=tolerance, group_count=group_count, seed=seed)
-    sigmas = tuple(replace(settings, sigma=sigma).sigma for sigma in sigmas)
+    sigmas = _SIGMAS if sigmas is None else tuple(replace(settings, sigma=s).sigma for s in sigmas)
     table = Table.checked(values, verdicts)
     rows, width = table.values.shape
     _check(rows, folds, sigmas)

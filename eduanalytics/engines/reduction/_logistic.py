@@ -5,9 +5,9 @@ import numpy as np
 from eduanalytics.engines.reduction._progress import Stage
 from eduanalytics.engines.reduction._table import Floats, Integers
 
-# Too small to move a test, but it gives a finite optimum when the classes separate perfectly,
-# and a single one when columns are copies.
-_RIDGE = 1e-8
+# A normal prior with a deviation of 10 on standardised weights. It barely moves an ordinary fit.
+# Without it, any bystander that completes a perfect separation of the classes looks significant.
+_RIDGE = 0.01
 _CONVERGED = 1e-7
 _MAX_ITERATIONS = 100
 _SHORTEST_STEP = 1e-10
@@ -35,7 +35,7 @@ def _hessian(design: Floats, chances: Floats) -> Floats:
 
 
 def fit(design: Floats, classes: Integers, start: Floats, progress: Stage) -> tuple[float, Floats]:
-    """The deviance and the weights, (classes − 1, columns), by Newton's method."""
+    """The penalised deviance and the weights, (classes − 1, columns), by Newton's method."""
     observed = classes == np.arange(1, len(start) + 1)[:, None]
     # Weights from a model that separated the classes can be a far worse start than none.
     weights = min(start, np.zeros_like(start), key=lambda w: _evaluate(design, classes, w)[0])

@@ -1,6 +1,7 @@
 """The order of verdicts, where their wording gives it."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Sequence
 
@@ -19,6 +20,8 @@ _SCALES = (
     "丁 丙 乙 甲",
     "五等 四等 三等 二等 一等 特等",
 )
+_NUMBER = r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?"
+_RANGE = re.compile(rf"(?:(?P<below>[<≤]=?)|[>≥]=?)?(?P<start>{_NUMBER})(?:[-–~]{_NUMBER})?")
 _RANKS: list[dict[str, float]] = [
     {word: rank for rank, grade in enumerate(scale.split()) for word in grade.split("|")}
     for scale in _SCALES
@@ -26,10 +29,12 @@ _RANKS: list[dict[str, float]] = [
 
 
 def _numbers(words: Sequence[str]) -> dict[str, float]:
-    try:
-        return {word: float(word) for word in words if math.isfinite(float(word))}
-    except ValueError:
-        return {}
+    """Numbers, and ranges such as <0.6, 0.6–0.8 and ≥0.8 by their lower ends."""
+    return {
+        word: -math.inf if found["below"] else float(found["start"])
+        for word in words
+        if (found := _RANGE.fullmatch(word))
+    }
 
 
 def known_order(verdicts: Sequence[str]) -> list[str] | None:

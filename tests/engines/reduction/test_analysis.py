@@ -211,6 +211,7 @@ def test_bad_settings_are_refused(name, value):
         "F C B- Ｂ A+",
         "Fail PASS",
         "2 9.5 10",
+        "<0.6 0.6–0.8 ≥0.8",
     ],
 )
 def test_known_orders(order):

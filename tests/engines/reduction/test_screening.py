@@ -56,6 +56,12 @@ def test_planted_indicators_are_found_without_bystanders(correlation):
     assert sum(len(key - PLANTED) for key in keys) < 6
 
 
+def test_bystanders_that_complete_a_separation_of_a_small_table_are_dropped():
+    random = np.random.default_rng(0)
+    keys = [set(screened(*planted_table(random, 60, 0.5)).key) for _ in range(20)]
+    assert sum(len(key - PLANTED) for key in keys) < 6
+
+
 def test_a_strong_indicator_on_a_coarse_scale_is_not_lost():
     good = [1] * 5 + [2] * 10 + [3] * 45
     found = screened(np.array(good + [4 - v for v in good])[:, None], [1] * 60 + [0] * 60)
