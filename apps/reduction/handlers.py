@@ -1,0 +1,133 @@
+"""The jobs: reading a table, pooling tables, and reducing one."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.utils.translation import gettext_noop
+
+from apps.jobs.lease import Lease, LeaseLost
+from apps.jobs.models import Queue, Status, StoredFile
+from apps.jobs.registry import Handler, register
+from apps.reduction import services
+from apps.reduction.models import ROLES, VALUE_TYPE, IndicatorTable, Ratings, Run
+from apps.reduction.pooling import pool
+from eduanalytics.engines import InputError
+from eduanalytics.engines.reduction import reduce_indicators
+from eduanalytics.engines.sheets import Finding, IndicatorMapping, IndicatorReading, read_indicators
+
+_STUDENT_NUMBER = re.compile(r"学号|學號|student[ _]?(id|no|number)\b", re.IGNORECASE)
+# What the reader noticed and the reduction itself would not.
+_LASTING_FINDINGS = {"left_out", "outlier", "equal_weights"}
+
+
+def _table_of(lease: Lease) -> IndicatorTable:
+    table = IndicatorTable.objects.filter(job_id=lease.job_id).first()
+    if table is None:
+        raise LeaseLost
+    return table
+
+
+def _refuse_grade_sheet(lease: Lease, table: IndicatorTable, reading: IndicatorReading) -> None:
+    """Supervisors see every cell of an indicator table, and may see no student's score."""
+    names = (column.name for sheet in reading.previews for column in sheet.columns)
+    if any(map(_STUDENT_NUMBER.search, names)):
+        with lease.batch():
+            IndicatorTable.objects.filter(pk=table.pk).update(previews=[])
+            StoredFile.objects.filter(pk=table.file_id or 0).only("pk").delete()
+        template = gettext_noop(
+            "The file has a column of student numbers, so it was not kept. An indicator table has "
+            "one row for each course, and no student's results."
+        )
+        raise InputError("grade_sheet", template)
+
+
+def _order(ratings: Ratings, earlier: Iterable[Sequence[str]]) -> list[str]:
+    """The first earlier order that ranks all these verdicts, or else what their wording gives."""
+    present = ratings.verdict_counts
+    for order in earlier:
+        if present.keys() <= set(order):
+            return [verdict for verdict in order if verdict in present]
+    return []
+
+
+def _store(
+    lease: Lease,
+    table: IndicatorTable,
+    ratings: Ratings,
+    orders: Iterable[Sequence[str]],
+    **fields: Any,
+) -> None:
+    with lease.finish():
+        ratings.save()
+        IndicatorTable.objects.filter(pk=table.pk).update(
+            ratings=ratings,
+            row_count=len(ratings.labels),
+            indicators=ratings.indicators,
+            verdict_order=_order(ratings, orders),
+            **fields,
+        )
+
+
+def _read(lease: Lease) -> None:
+    table = _table_of(lease)
+    if table.file is None:
+        raise InputError("no_file", gettext_noop("This table has no file to read again."))
+    mapping = IndicatorMapping.from_json(table.mapping)
+    reading = read_indicators(table.file.read(), mapping=mapping, progress=lease.stage(0, 0.9))
+    _refuse_grade_sheet(lease, table, reading)
+    understood = {
+        "weights": dict(reading.mapping.weights),
+        "findings": [finding.to_json() for finding in reading.findings],
+        "previews": [preview.to_json() for preview in reading.previews],
+    }
+    if not reading.ok:
+        with lease.finish(Status.NEEDS_REVIEW):
+            IndicatorTable.objects.filter(pk=table.pk).update(**understood)
+        return
+    ratings = Ratings(
+        indicators=reading.indicators,
+        verdict_name=reading.verdict_name,
+        labels=reading.labels,
+        verdicts=reading.verdicts,
+        packed_values=reading.values.astype(VALUE_TYPE).tobytes(),
+        cautions=[f.message.to_json() for f in reading.findings if f.code in _LASTING_FINDINGS],
+    )
+    _store(lease, table, ratings, [table.verdict_order], **understood)
+
+
+def _pool(lease: Lease) -> None:
+    table = _table_of(lease)
+    sources = IndicatorTable.objects.filter(pk__in=table.pooled_from).select_related("ratings")
+    sources = sources.order_by("pk")
+    if len(sources) < len(table.pooled_from):
+        raise InputError("table_deleted", gettext_noop("One of the tables has just been deleted."))
+    ratings = pool([(source.name, services.ratings_of(source)) for source in sources])
+    warnings = [
+        Finding.from_json({"level": "warning", "message": caution}).to_json()
+        for caution in ratings.cautions
+    ]
+    _store(lease, table, ratings, [source.verdict_order for source in sources], findings=warnings)
+
+
+def _reduce(lease: Lease) -> None:
+    run = Run.objects.select_related("ratings").filter(job_id=lease.job_id).first()
+    if run is None:
+        raise LeaseLost
+    result = reduce_indicators(
+        run.ratings.values,
+        run.ratings.indicators,
+        run.ratings.verdicts,
+        settings=run.settings,
+        verdict_order=run.verdict_order or None,
+        progress=lease.progress,
+    )
+    with lease.finish():
+        Run.objects.filter(pk=run.pk).update(
+            result=result.to_json(), conclusion=result.conclusion.code, leading=result.leading
+        )
+
+
+register(services.READ, Handler(_read, Queue.SHORT, ROLES))
+register(services.POOL, Handler(_pool, Queue.SHORT, ROLES))
+register(services.REDUCE, Handler(_reduce, Queue.LONG, ROLES))

@@ -1,0 +1,139 @@
+from collections import Counter
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+from numpy.typing import NDArray
+
+from apps.accounts.models import Role, User
+from apps.jobs.models import JobBacked, StoredFile
+from eduanalytics.engines.reduction import Reduction, ReductionSettings
+
+ROLES = (Role.STAFF, Role.SUPERVISOR)
+VALUE_TYPE = "<f8"
+
+
+class Ratings(models.Model):
+    """The rows of an indicator table. They never change, so a run can keep what it was made from.
+
+    `origins` names each row's table in a pool. `cautions` are stored messages that every result
+    must repeat.
+    """
+
+    indicators = models.JSONField()
+    verdict_name = models.TextField()
+    labels = models.JSONField()
+    origins = models.JSONField(default=list)
+    verdicts = models.JSONField()
+    packed_values = models.BinaryField()
+    cautions = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return f"ratings {self.pk}"
+
+    @property
+    def values(self) -> NDArray[np.float64]:
+        return np.frombuffer(self.packed_values, VALUE_TYPE).reshape(-1, len(self.indicators))
+
+    @property
+    def verdict_counts(self) -> Counter[str]:
+        return Counter(self.verdicts)
+
+    def row_name(self, row: int) -> str:
+        return f"{self.labels[row]} · {self.origins[row]}" if self.origins else self.labels[row]
+
+
+class TableQuerySet(models.QuerySet["IndicatorTable"]):
+    def visible_to(self, user: User) -> Self:
+        return self.filter(department__in=user.departments_as(*ROLES)).select_related("job")
+
+
+class IndicatorTable(JobBacked):
+    """An uploaded file, or a pool of other tables. Reading the file again replaces `job`.
+
+    `mapping` holds the user's choices alone, and `weights` those that the reader then used.
+    `verdict_order` runs from worst to best, and is empty when nobody knows it.
+    """
+
+    name = models.CharField(_("Table name"), max_length=150)
+    file = models.OneToOneField(StoredFile, models.SET_NULL, null=True, related_name="+")
+    file_name = models.CharField(max_length=255, blank=True)
+    pooled_from = models.JSONField(default=list)
+    mapping = models.JSONField(default=dict)
+    weights = models.JSONField(default=dict)
+    findings = models.JSONField(default=list)
+    previews = models.JSONField(default=list)
+    ratings = models.ForeignKey(Ratings, models.PROTECT, null=True, related_name="tables")
+    row_count = models.PositiveIntegerField(null=True)
+    indicators = models.JSONField(default=list)
+    verdict_order = models.JSONField(default=list)
+
+    objects = TableQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("reduction:table", args=[self.pk])
+
+
+class RunQuerySet(models.QuerySet["Run"]):
+    def visible_to(self, user: User) -> Self:
+        return self.filter(department__in=user.departments_as(*ROLES)).select_related("job")
+
+
+class Run(JobBacked):
+    """One reduction. `conclusion` and `leading` repeat what lists need of `result`."""
+
+    table = models.ForeignKey(IndicatorTable, models.SET_NULL, null=True, related_name="runs")
+    table_name = models.CharField(max_length=150)
+    ratings = models.ForeignKey(Ratings, models.PROTECT, related_name="runs")
+    verdict_order = models.JSONField(default=list)
+    options = models.JSONField()
+    result = models.JSONField(null=True)
+    conclusion = models.CharField(max_length=20, blank=True)
+    leading = models.JSONField(default=list)
+    reviewed_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    reviewed_at = models.DateTimeField(null=True)
+
+    objects = RunQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"{self.table_name} #{self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("reduction:run", args=[self.pk])
+
+    @property
+    def settings(self) -> ReductionSettings:
+        return ReductionSettings.from_json(self.options)
+
+    @cached_property
+    def reduction(self) -> Reduction:
+        assert self.result is not None
+        return Reduction.from_json(self.result)
+
+    def reviewable_by(self, user: User) -> bool:
+        return user.departments_as(Role.SUPERVISOR).filter(pk=self.department_id).exists()
+
+
+class Comment(models.Model):
+    run = models.ForeignKey(Run, models.CASCADE, related_name="comments")
+    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    text = models.TextField(_("Your comment"), max_length=4000)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,0 +1,99 @@
+"""Joining the rows of several tables, without counting any of them twice."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+import numpy as np
+from django.utils.translation import gettext_noop
+
+from apps.reduction.models import VALUE_TYPE, Ratings
+from eduanalytics.engines import InputError, Message
+
+Part = tuple[str, Ratings]
+
+
+def _shared_indicators(parts: Sequence[Part]) -> list[str]:
+    first, *others = (ratings.indicators for _name, ratings in parts)
+    shared = [name for name in first if all(name in other for other in others)]
+    if not shared:
+        template = gettext_noop("The tables have no indicator in common, so they cannot be pooled.")
+        raise InputError("no_shared_indicator", template)
+    return shared
+
+
+def _check_verdicts(parts: Sequence[Part]) -> None:
+    """With verdicts of their own, a search would only find what tells the tables apart."""
+    for name, ratings in parts:
+        elsewhere = {v for _name, other in parts if other is not ratings for v in other.verdicts}
+        if elsewhere.isdisjoint(ratings.verdicts):
+            template = gettext_noop(
+                "“%(name)s” shares no verdict with the other tables. Give them all the same "
+                "verdict words, or the same thresholds."
+            )
+            raise InputError("no_shared_verdict", template, name=name)
+
+
+def _cautions(parts: Sequence[Part], shared: Sequence[str], pooled: Ratings) -> Iterator[Message]:
+    every = dict.fromkeys(name for _name, ratings in parts for name in ratings.indicators)
+    if dropped := [name for name in every if name not in shared]:
+        template = gettext_noop(
+            "Not every pooled table has these, so they are left out: %(names)s."
+        )
+        yield Message("unshared_indicators", template, {"names": ", ".join(dropped)})
+    if copies := sum(len(ratings.labels) for _name, ratings in parts) - len(pooled.labels):
+        template = gettext_noop("Rows found in more than one table count only once: %(count)s.")
+        yield Message("copied_rows", template, {"count": copies})
+    # The reader calls a row without a name by its number, such as #7.
+    named = Counter(label for label in pooled.labels if not label.startswith("#"))
+    if repeated := sum(count > 1 for count in named.values()):
+        template = gettext_noop(
+            "Courses that appear more than once: %(count)s. Ratings of one course tend to be "
+            "alike, so the evidence may look stronger than it is."
+        )
+        yield Message("repeated_courses", template, {"count": repeated})
+    if apart := [name for name in shared if _ranges_differ(parts, name)]:
+        template = gettext_noop(
+            "The values of these do not overlap between the tables: %(names)s. Check that all "
+            "tables use the same scale."
+        )
+        yield Message("scales_differ", template, {"names": ", ".join(apart)})
+
+
+def _ranges_differ(parts: Sequence[Part], indicator: str) -> bool:
+    columns = [ratings.values[:, ratings.indicators.index(indicator)] for _name, ratings in parts]
+    ranges = sorted((column.min(), column.max()) for column in columns)
+    return any(high < low for (_, high), (low, _) in combinations(ranges, 2))
+
+
+def pool(parts: Sequence[Part]) -> Ratings:
+    """The unsaved rows of all the named parts, on the indicators that they share.
+
+    A row that an earlier part also has is dropped: a copy would pass for fresh evidence.
+    """
+    shared = _shared_indicators(parts)
+    _check_verdicts(parts)
+    pooled = Ratings(
+        indicators=shared, verdict_name=parts[0][1].verdict_name, labels=[], verdicts=[]
+    )
+    kept = []
+    seen: set[tuple[str, bytes]] = set()
+    for name, ratings in parts:
+        values = ratings.values[:, [ratings.indicators.index(one) for one in shared]]
+        keys = [(label, row.tobytes()) for label, row in zip(ratings.labels, values, strict=True)]
+        rows = [row for row, key in enumerate(keys) if key not in seen]
+        seen.update(keys)
+        kept.append(values[rows])
+        pooled.labels += [ratings.labels[row] for row in rows]
+        pooled.verdicts += [ratings.verdicts[row] for row in rows]
+        pooled.origins += [ratings.origins[row] if ratings.origins else name for row in rows]
+    pooled.packed_values = np.vstack(kept).astype(VALUE_TYPE).tobytes()
+    pooled.cautions = [message.to_json() for message in _cautions(parts, shared, pooled)]
+    codes = {caution["code"] for caution in pooled.cautions}
+    pooled.cautions += [
+        caution
+        for _name, ratings in parts
+        for caution in ratings.cautions
+        if caution["code"] not in codes
+    ]
+    return pooled

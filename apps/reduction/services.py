@@ -1,0 +1,186 @@
+"""Every change that a person makes to indicator tables and their runs."""
+
+from collections.abc import Sequence
+from pathlib import PurePath
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext_noop
+
+from apps.accounts.models import User
+from apps.accounts.owning import owning_department
+from apps.audit.models import Action
+from apps.audit.services import record
+from apps.jobs.models import Job, StoredFile
+from apps.jobs.services import enqueue, store_file
+from apps.reduction.models import ROLES, Comment, IndicatorTable, Ratings, Run
+from apps.ui.api import Conflict
+from eduanalytics.engines import InputError
+from eduanalytics.engines.reduction import ReductionSettings
+from eduanalytics.engines.sheets import IndicatorMapping
+
+READ, POOL, REDUCE = "reduction.read", "reduction.pool", "reduction.run"
+
+
+def _locked(table: IndicatorTable) -> IndicatorTable:
+    """The table as it is now, held until the transaction ends."""
+    current = IndicatorTable.objects.select_for_update().filter(pk=table.pk).first()
+    if current is None:
+        raise Conflict("table_deleted", gettext_noop("The table has just been deleted."))
+    return current
+
+
+def ratings_of(table: IndicatorTable) -> Ratings:
+    if table.ratings is None:
+        template = gettext_noop("The table “%(name)s” is not ready. Open it to see what it needs.")
+        raise Conflict("table_not_ready", template, name=table.name)
+    return table.ratings
+
+
+def require_result(run: Run) -> None:
+    if not run.job.is_ready:
+        raise Conflict("run_not_ready", gettext_noop("This analysis has no result."))
+
+
+def _drop_if_unused(ratings_id: int | None) -> None:
+    if ratings_id:
+        Ratings.objects.filter(pk=ratings_id, tables=None, runs=None).only("pk").delete()
+
+
+@transaction.atomic
+def upload_table(
+    user: User,
+    file_name: str,
+    content: bytes,
+    *,
+    name: str = "",
+    department_id: int | None = None,
+    mapping: IndicatorMapping | None = None,
+) -> IndicatorTable:
+    """Queue the reading of a file. A file without errors becomes ready by itself."""
+    department = owning_department(user, department_id, *ROLES)
+    file = store_file(file_name, content)
+    table = IndicatorTable.objects.create(
+        name=name or PurePath(file_name).stem[:150],
+        file=file,
+        file_name=file.name,
+        mapping=(mapping or IndicatorMapping()).to_json(),
+        department=department,
+        created_by=user,
+        job=enqueue(READ, department=department, owner=user),
+    )
+    record(user, Action.UPLOAD, gettext_noop("Uploaded indicator table #%(id)s"), id=table.pk)
+    return table
+
+
+@transaction.atomic
+def read_again(user: User, table: IndicatorTable, mapping: IndicatorMapping) -> IndicatorTable:
+    """Read the file with other choices. Earlier runs keep the rows that they had."""
+    table = _locked(table)
+    if table.file_id is None:
+        raise Conflict("no_file", gettext_noop("This table has no file to read again."))
+    job_id, ratings_id = table.job_id, table.ratings_id
+    table.job = enqueue(READ, department=table.department, owner=user)
+    table.mapping, table.findings = mapping.to_json(), []
+    table.ratings, table.row_count, table.indicators = None, None, []
+    table.save()
+    Job.objects.filter(pk=job_id).delete()
+    _drop_if_unused(ratings_id)
+    return table
+
+
+@transaction.atomic
+def pool_tables(
+    user: User, tables: Sequence[IndicatorTable], *, name: str, department_id: int | None = None
+) -> IndicatorTable:
+    """Queue a new table with the rows of them all, on the indicators that they share."""
+    sources = sorted({table.pk for table in tables})
+    if len(sources) < 2:
+        raise InputError("too_few_tables", gettext_noop("Choose at least two tables to pool."))
+    owners = {table.department_id for table in tables}
+    department = owning_department(
+        user, department_id or (owners.pop() if len(owners) == 1 else None), *ROLES
+    )
+    for table in tables:
+        ratings_of(table)
+    return IndicatorTable.objects.create(
+        name=name,
+        pooled_from=sources,
+        department=department,
+        created_by=user,
+        job=enqueue(POOL, department=department, owner=user),
+    )
+
+
+@transaction.atomic
+def change_table(
+    table: IndicatorTable, *, name: str = "", verdict_order: Sequence[str] | None = None
+) -> IndicatorTable:
+    """Rename a table, or rank its verdicts from worst to best for the runs to come."""
+    table = _locked(table)
+    if verdict_order is not None:
+        if sorted(verdict_order) != sorted(ratings_of(table).verdict_counts):
+            template = gettext_noop("Give each verdict exactly one place in the order.")
+            raise InputError("bad_verdict_order", template)
+        table.verdict_order = list(verdict_order)
+    table.name = name or table.name
+    table.save(update_fields=["name", "verdict_order"])
+    table.runs.update(table_name=table.name)
+    return table
+
+
+@transaction.atomic
+def delete_table(user: User, table: IndicatorTable) -> None:
+    """Its runs stay, with the rows that they were made from."""
+    table = _locked(table)
+    record(user, Action.DELETE, gettext_noop("Deleted indicator table #%(id)s"), id=table.pk)
+    table.delete()
+    Job.objects.filter(pk=table.job_id).delete()
+    if table.file_id:
+        StoredFile.objects.filter(pk=table.file_id).only("pk").delete()
+    _drop_if_unused(table.ratings_id)
+
+
+@transaction.atomic
+def start_run(user: User, table: IndicatorTable, settings: ReductionSettings | None = None) -> Run:
+    table = _locked(table)
+    return Run.objects.create(
+        table=table,
+        table_name=table.name,
+        ratings=ratings_of(table),
+        verdict_order=table.verdict_order,
+        options=(settings or ReductionSettings()).to_json(),
+        department=table.department,
+        created_by=user,
+        job=enqueue(REDUCE, department=table.department, owner=user),
+    )
+
+
+def add_comment(user: User, run: Run, text: str) -> Comment:
+    require_result(run)
+    return Comment.objects.create(run=run, author=user, text=text)
+
+
+def delete_comment(comment: Comment) -> None:
+    comment.delete()
+
+
+def set_reviewed(user: User, run: Run, *, reviewed: bool = True) -> None:
+    """Only a supervisor of the department may give or withdraw the mark."""
+    if not run.reviewable_by(user):
+        raise PermissionDenied
+    require_result(run)
+    run.reviewed_by, run.reviewed_at = (user, timezone.now()) if reviewed else (None, None)
+    run.save(update_fields=["reviewed_by", "reviewed_at"])
+
+
+@transaction.atomic
+def delete_run(user: User, run: Run) -> None:
+    if run.reviewed_at:
+        template = gettext_noop("This result is reviewed. A supervisor must withdraw that first.")
+        raise Conflict("run_reviewed", template)
+    record(user, Action.DELETE, gettext_noop("Deleted indicator analysis #%(id)s"), id=run.pk)
+    run.delete()
+    Job.objects.filter(pk=run.job_id).delete()
+    _drop_if_unused(run.ratings_id)
