@@ -3,6 +3,7 @@
 import os
 import secrets
 from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
@@ -22,6 +23,17 @@ def setting(name: str, parse: Callable[[str], T], default: T) -> T:
         return parse(text) if text else default
     except (ValueError, KeyError, OSError, ImproperlyConfigured) as error:
         raise ImproperlyConfigured(f"{name}: {error}") from None
+
+
+def required(name: str, parse: Callable[[str], str]) -> str:
+    if value := setting(name, parse, ""):
+        return value
+    raise ImproperlyConfigured(f"{name}: must be set")
+
+
+def require_extra(name: str, extra: str, *, module: str) -> None:
+    if find_spec(module) is None:
+        raise ImproperlyConfigured(f"{name}: needs the package's [{extra}] extra installed")
 
 
 def one_of(*allowed: str) -> Callable[[str], str]:
@@ -45,6 +57,19 @@ def positive(text: str) -> int:
 
 def names(text: str) -> list[str]:
     return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def role_rules(text: str) -> list[tuple[str, str, str]]:
+    """`faculty=teacher, jwc=staff@Physics` as (attribute value, role, department or "")."""
+    role = one_of("student", "teacher", "supervisor", "staff")
+    rules = []
+    for rule in names(text):
+        value, _, grant = rule.rpartition("=")
+        name, _, department = grant.partition("@")
+        if not value:
+            raise ValueError("must be a list of VALUE=ROLE or VALUE=ROLE@DEPARTMENT")
+        rules.append((value.strip(), role(name.strip()), department.strip()))
+    return rules
 
 
 def time_zone(text: str) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
+from django.contrib.auth import login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
@@ -39,6 +40,11 @@ def role_required(*roles: Role) -> Callable[[View[P]], View[P]]:
         return guarded
 
     return guard
+
+
+def start_session(request: HttpRequest, user: User) -> None:
+    """Sign in someone whose identity was proved without a password."""
+    login(request, user, "django.contrib.auth.backends.ModelBackend")
 
 
 def caller(request: Request) -> User:

@@ -85,6 +85,7 @@ class Membership(models.Model):
     department = models.ForeignKey(
         Department, models.PROTECT, null=True, blank=True, verbose_name=_("Department")
     )
+    from_sign_on = models.BooleanField(default=False)  # kept only while the provider repeats it
 
     class Meta:
         ordering = ["id"]

@@ -1,11 +1,14 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from apps.accounts.views import entry, own, people
+from apps.accounts.views import campus, entry, own, people
 
 app_name = "accounts"
 urlpatterns = [
     path("sign-in/", entry.SignIn.as_view(), name="sign-in"),
+    path("sign-in/cas/", campus.cas, name="cas"),
+    path("sign-in/oidc/", campus.oidc, name="oidc"),
+    path("sign-in/oidc/callback/", campus.oidc_callback, name="oidc-callback"),
     path("sign-out/", LogoutView.as_view(next_page="accounts:sign-in"), name="sign-out"),
     path("activate/", entry.activate, name="activate"),
     path("setup/", entry.first_start, name="setup"),

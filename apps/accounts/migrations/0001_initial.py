@@ -91,6 +91,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("from_sign_on", models.BooleanField(default=False)),
                 (
                     "role",
                     models.CharField(

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LoginView
 from django.http import Http404, HttpRequest, HttpResponse
@@ -12,10 +12,9 @@ from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 
 from apps.accounts import activation, setup
+from apps.accounts.access import start_session
 from apps.accounts.forms import ActivationForm, SetupForm, SignInForm
 from apps.ui.forms import posted
-
-_PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
 
 
 class SignIn(LoginView):
@@ -23,7 +22,11 @@ class SignIn(LoginView):
     form_class = SignInForm
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(**kwargs) | {"setup_pending": setup.is_pending()}
+        providers = {"accounts:cas": settings.CAS_URL, "accounts:oidc": settings.OIDC_RP_CLIENT_ID}
+        return super().get_context_data(**kwargs) | {
+            "setup_pending": setup.is_pending(),
+            "providers": [view for view, configured in providers.items() if configured],
+        }
 
 
 @login_not_required
@@ -31,7 +34,7 @@ def activate(request: HttpRequest) -> HttpResponse:
     form = ActivationForm(request, posted(request))
     if form.is_valid():
         if activation.activate(form.user, form.cleaned_data["password1"]):
-            login(request, form.user, _PASSWORD_BACKEND)
+            start_session(request, form.user)
             messages.success(request, _("Your password is set."))
             return redirect("office:home")
         form.add_error(None, form.refusal)
@@ -47,6 +50,6 @@ def first_start(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         user = form.save(commit=False)
         setup.create_first_administrator(user, form.cleaned_data["department"])
-        login(request, user, _PASSWORD_BACKEND)
+        start_session(request, user)
         return redirect("office:home")
     return render(request, "accounts/setup.html", {"form": form})
