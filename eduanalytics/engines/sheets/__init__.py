@@ -1,0 +1,44 @@
+"""Reads grade sheets, indicator tables and rosters as offices export them."""
+
+from eduanalytics.engines.sheets._choose import POLICIES, choose_attempts
+from eduanalytics.engines.sheets._findings import Finding
+from eduanalytics.engines.sheets._grades import GradeReading, read_grades
+from eduanalytics.engines.sheets._grid import MAX_FILE_BYTES
+from eduanalytics.engines.sheets._indicators import IndicatorReading, read_indicators
+from eduanalytics.engines.sheets._preview import SheetPreview
+from eduanalytics.engines.sheets._roster import RosterReading, read_roster
+from eduanalytics.engines.sheets._settings import (
+    INDICATOR_ROLES,
+    KINDS,
+    LAYOUTS,
+    ROLES,
+    STATUSES,
+    GradingRules,
+    IndicatorMapping,
+    SheetMapping,
+)
+from eduanalytics.engines.sheets._terms import term_label, term_position
+
+__all__ = [
+    "INDICATOR_ROLES",
+    "KINDS",
+    "LAYOUTS",
+    "MAX_FILE_BYTES",
+    "POLICIES",
+    "ROLES",
+    "STATUSES",
+    "Finding",
+    "GradeReading",
+    "GradingRules",
+    "IndicatorMapping",
+    "IndicatorReading",
+    "RosterReading",
+    "SheetMapping",
+    "SheetPreview",
+    "choose_attempts",
+    "read_grades",
+    "read_indicators",
+    "read_roster",
+    "term_label",
+    "term_position",
+]

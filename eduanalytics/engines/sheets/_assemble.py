@@ -1,0 +1,170 @@
+"""One frame from the attempts of all tables, and the checks that compare them with each other."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from eduanalytics.engines.sheets._extract import Extractor
+from eduanalytics.engines.sheets._findings import Report, listed
+from eduanalytics.engines.sheets._grid import Grid, Ints, Pool
+from eduanalytics.engines.sheets._settings import KINDS, STATUSES
+from eduanalytics.engines.sheets._students import DETAILS
+from eduanalytics.engines.sheets._terms import order_terms
+from eduanalytics.engines.sheets._values import Course, plain_number
+from eduanalytics.engines.sheets._vocabulary import fold
+
+_POOLED = ("student", *DETAILS, "term", "teaching_class", "teacher", "text")
+_NUMBERED = (*_POOLED, "course", "kind", "sequence", "score", "status", "voided")
+_PLACE = ("table", "row", "column")
+_COLUMNS = [
+    "student", *DETAILS, "course", "course_name", "course_code", "credits", "term", "term_order",
+    "teaching_class", "teacher", "kind", "sequence", "text", "score", "status", "voided",
+]  # fmt: skip
+_MOST_EXAMPLES = 30
+
+
+def categorical(codes: Ints, texts: Sequence[str]) -> pd.Categorical:
+    return pd.Categorical.from_codes(codes, pd.Index(texts, dtype="str"), validate=False)
+
+
+def _identify(courses: Sequence[Course], report: Report) -> dict[str, list[str]]:
+    """For each spelling of a course its label, name and code. A label is one course."""
+    spelling: dict[str, str] = {}
+    names: dict[str, dict[str, None]] = defaultdict(dict)
+    for name, code, _ in courses:
+        spelling.setdefault(fold(name), name)
+        if code and name:
+            names[code][spelling[fold(name)]] = None
+    codes: dict[str, list[str]] = defaultdict(list)
+    for code, its_names in names.items():
+        for name in its_names:
+            codes[name].append(code)
+        if len(its_names) > 1:
+            report.add("shared_code", course_code=code, names=listed(its_names))
+    for name, its_codes in codes.items():
+        if len(its_codes) > 1:
+            report.add("shared_name", course=name, codes=listed(its_codes))
+    found: dict[str, list[str]] = {"course": [], "course_name": [], "course_code": []}
+    for name, code, _ in courses:
+        name = spelling[fold(name)]
+        code = code or (codes[name][0] if len(codes[name]) == 1 else "")
+        name = next(iter(names[code]), name or code)
+        found["course"].append(f"{name} [{code}]" if code and len(codes[name]) > 1 else name)
+        found["course_name"].append(name)
+        found["course_code"].append(code)
+    return found
+
+
+def _add_at(
+    code: str, rows: pd.DataFrame, grids: Sequence[Grid], report: Report, **params: str
+) -> None:
+    if len(rows):
+        table, row, column = (int(rows[name].iloc[0]) for name in _PLACE)
+        report.add(code, grids[table], row, column, count=len(rows), **params)
+
+
+def _settle_repeats(frame: pd.DataFrame, grids: Sequence[Grid], report: Report) -> pd.DataFrame:
+    """Drop exact duplicates, and the attempts of a course whose results nothing puts in order."""
+    pair = frame["student"].cat.codes.to_numpy(np.int64) * len(frame["course"].cat.categories)
+    pair = pd.Series(pair + frame["course"].cat.codes.to_numpy())
+    repeated = pair.duplicated(keep=False)
+    rows = frame[repeated].assign(pair=pair[repeated])
+    sitting = ["pair", "kind", "sequence"]
+    copies = rows[rows.duplicated([*sitting, "term", "score", "status", "voided"])]
+    _add_at("duplicates", copies, grids, report)
+    report.skipped["duplicates"] += len(copies)
+
+    rows = rows.drop(copies.index)
+    rivals = rows[~rows["voided"] & (rows["status"] != "deferred")]
+    rivals = rivals.assign(outcome=rivals["score"].fillna(-1.0 - rivals["status"].cat.codes))
+    groups = rivals.groupby(sitting, observed=True)
+    unordered = groups["term_order"].transform("min") == 0
+    unordered &= groups["outcome"].transform("nunique") > 1
+    termless = (rivals["term"] == "").groupby(groups.ngroup()).transform("any")
+    clash = rivals.duplicated([*sitting, "term"], keep=False) | (unordered & termless)
+    waiting = rivals[unordered & ~termless & (groups["term"].transform("nunique") > 1)]
+    _add_at("unordered_terms", waiting, grids, report, terms=listed(sorted(set(waiting["term"]))))
+
+    clashing = rivals[clash]
+    first = clashing.drop_duplicates("pair").set_index("pair")
+    second = clashing[clashing["outcome"] != clashing["pair"].map(first["outcome"])]
+    second = second.drop_duplicates("pair")
+    for place in range(min(len(second), _MOST_EXAMPLES)):
+        last = place == _MOST_EXAMPLES - 1
+        example = second.iloc[place]
+        _add_at(
+            "conflict",
+            second.iloc[place : None if last else place + 1],
+            grids,
+            report,
+            student=example["student"],
+            course=example["course"],
+            first=first.loc[example["pair"], "text"],
+            second=example["text"],
+        )
+    dropped = copies.index.union(rows.index[rows["pair"].isin(second["pair"])])
+    return frame.drop(dropped) if len(dropped) else frame
+
+
+def _check_students(frame: pd.DataFrame, grids: Sequence[Grid], report: Report) -> None:
+    people = frame[["student", "student_name", *_PLACE]].drop_duplicates(
+        ["student", "student_name"]
+    )
+    named = people[people["student_name"] != ""]
+    named = named[named.duplicated("student", keep=False)]
+    named = named.assign(folded=[fold(name) for name in named["student_name"]])
+    named = named.drop_duplicates(["student", "folded"])
+    for student in named["student"][named.duplicated("student")].unique()[:_MOST_EXAMPLES]:
+        rows = named[named["student"] == student]
+        names = listed(rows["student_name"])
+        _add_at("several_names", rows.iloc[1:], grids, report, student=student, names=names)
+    numbers = frame["student"].cat.categories.tolist()
+    known = set(numbers)
+    for number in numbers:
+        if number.startswith("0") and (short := number.lstrip("0")) and short in known:
+            report.add("lost_zeros", first=number, second=short)
+
+
+def assemble(
+    extractor: Extractor, term_order: Sequence[str], report: Report
+) -> tuple[pd.DataFrame, list[str], list[str]]:
+    """The attempts in the order of the file, the terms in order, and the terms without one."""
+    pieces = extractor.pieces
+    fields = {
+        name: np.concatenate([piece.pop(name) for piece in pieces] or [np.zeros(0, np.int8)])
+        for name in (*_NUMBERED, *_PLACE)
+    }
+    if len(pieces) > 1:
+        order = np.lexsort([fields[name] for name in reversed(_PLACE)])
+        for name, values in fields.items():
+            fields[name] = values[order]
+    columns = {name: categorical(fields[name], extractor.pools[name].texts()) for name in _POOLED}
+    courses = list(extractor.courses)
+    for name, texts in _identify(courses, report).items():
+        pool = Pool()
+        numbers = np.array([pool.number(text) for text in texts], np.int32)
+        columns[name] = categorical(numbers[fields["course"]], pool.texts())
+    credits = np.array([plain_number(course.credits) for course in courses])
+    credits[(credits < 0) | (credits > 1000)] = np.nan
+    labels = extractor.pools["term"].texts()
+    used = [labels[number] for number in np.flatnonzero(np.bincount(fields["term"])) if number]
+    ranks = {label: rank for rank, label in enumerate(order_terms(used, term_order), 1)}
+    columns |= {
+        "credits": credits[fields["course"]],
+        "term_order": np.array([ranks.get(label, 0) for label in labels], np.int32)[fields["term"]],
+        "kind": categorical(fields["kind"], KINDS),
+        "status": categorical(fields["status"], STATUSES),
+        "score": fields["score"].astype(float, copy=False),
+        "voided": fields["voided"].astype(bool, copy=False),
+    }
+    frame = _settle_repeats(pd.DataFrame(fields | columns, copy=False), extractor.grids, report)
+    _check_students(frame, extractor.grids, report)
+    _add_at("voided", frame[frame["voided"]], extractor.grids, report)
+    frame = frame[_COLUMNS].reset_index(drop=True)
+    for name in (*_POOLED, "course", "course_name", "course_code"):
+        codes, texts = frame[name].cat.codes.to_numpy(), frame[name].cat.categories
+        present = np.bincount(codes, minlength=len(texts)) > 0
+        frame[name] = categorical((np.cumsum(present) - 1)[codes], texts[present])
+    return frame, list(ranks), sorted(set(used) - set(ranks))

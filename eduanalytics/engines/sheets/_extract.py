@@ -1,0 +1,271 @@
+"""From the cells of planned tables to columns of attempts, each distinct text parsed once."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from eduanalytics.engines import InputError, Progress, gettext_noop
+from eduanalytics.engines.sheets import _vocabulary as words
+from eduanalytics.engines.sheets._findings import Report
+from eduanalytics.engines.sheets._grid import MAX_ATTEMPTS, Grid, Ints, Mask, Pool
+from eduanalytics.engines.sheets._header import Heading
+from eduanalytics.engines.sheets._layout import SCORE_ROLES, Plan
+from eduanalytics.engines.sheets._settings import STATUSES, SheetMapping
+from eduanalytics.engines.sheets._sittings import read_sittings
+from eduanalytics.engines.sheets._students import (
+    join_columns,
+    read_students,
+    read_text,
+    student_rows,
+)
+from eduanalytics.engines.sheets._terms import join_term, term_in_title, term_label
+from eduanalytics.engines.sheets._values import (
+    Course,
+    GradeParser,
+    Result,
+    parse_course,
+    plain_number,
+    stated_full_marks,
+    student_number,
+)
+from eduanalytics.engines.sheets._vocabulary import fold, heading_word
+
+Fields = dict[str, NDArray[Any]]
+_FULL_MARKS_REMARK = re.compile(
+    r"\s*[(（\[](满分|out of|max)[^)）]*[)）\]]|\s*[(（]\d+分制?[)）]", re.I
+)
+
+
+def _take(fields: Fields, which: Ints | Mask) -> Fields:
+    return {name: values[which] for name, values in fields.items()}
+
+
+def _is_total(component: str) -> bool:
+    return not component or words.HEADINGS.get(heading_word(component)) == "score"
+
+
+class Extractor:
+    """Gathers the attempts of a file's tables as numbered columns, and the texts they stand for."""
+
+    def __init__(
+        self, parser: GradeParser, mapping: SheetMapping, report: Report, course: str, term: str
+    ) -> None:
+        self.pools: dict[str, Pool] = defaultdict(Pool)
+        self.courses: dict[Course, int] = {Course(""): 0}
+        self.pieces: list[Fields] = []
+        self.grids: list[Grid] = []
+        self._parser, self._mapping, self._report = parser, mapping, report
+        self._course, self._term = course, term_label(term)
+        self._parsed: dict[tuple[str, float], tuple[Result, ...] | str] = {}
+        self._attempts = 0
+
+    def course_of_sheet(self, plan: Plan) -> str:
+        table = plan.table
+        tab = table.grid.name if self._mapping.courses_from_sheets else ""
+        return table.caption.get("course") or tab or self._course
+
+    def _number_course(self, name: str, code: str = "", credits: str = "") -> int:
+        course = parse_course("" if fold(name) in words.BLANKS else name)
+        code = student_number(code) or course.code
+        if not (course.name or code):
+            return 0
+        course = Course(course.name, code, credits or course.credits)
+        return self.courses.setdefault(course, len(self.courses))
+
+    def _read_courses(self, plan: Plan, rows: Ints) -> Ints:
+        caption = plan.table.caption if plan.layout == "course" else {}
+        names = plan.shared("course") if plan.layout == "long" else []
+        codes, credits = plan.shared("course_code")[:1], plan.shared("credits")[:1]
+        fixed = self.course_of_sheet(plan) if plan.layout == "course" else ""
+
+        def number(*texts: str) -> int:
+            return self._number_course(
+                fixed or " ".join(texts[: len(names)]).strip(),
+                texts[len(names)] if codes else caption.get("course_code", ""),
+                texts[-1] if credits else caption.get("credits", ""),
+            )
+
+        return join_columns(plan.table.grid, rows, [*names, *codes, *credits], number)
+
+    def _read_terms(self, plan: Plan, rows: Ints, columns: Mapping[str, list[int]]) -> Ints:
+        caption = plan.table.caption
+        present = [role for role in ("year", "term", "retake_term") if columns[role]]
+        usual = join_term(caption.get("year", ""), caption.get("term", "")) or self._term
+
+        def number(*texts: str) -> int:
+            cells = {
+                r: t for r, t in zip(present, texts, strict=True) if fold(t) not in words.BLANKS
+            }
+            if not cells:
+                return self.pools["term"].number(usual)
+            year = cells.get("year", caption.get("year", ""))
+            term = cells.get("retake_term") or cells.get("term", "")
+            return self.pools["term"].number(join_term(year, term))
+
+        return join_columns(plan.table.grid, rows, [columns[role][0] for role in present], number)
+
+    def add(self, plan: Plan, progress: Progress) -> None:
+        grid, report = plan.table.grid, self._report
+        self.grids.append(grid)
+        sources = plan.having(*SCORE_ROLES)
+        evidence = [heading.column for heading in sources]
+        rows, origins = student_rows(plan, report, evidence, self._parser.is_grade)
+        fields = read_students(plan, rows, origins, self.pools, report)
+        fields["row"] = rows.astype(np.int32)
+        for role in ("teacher", "teaching_class"):
+            fields[role] = read_text(plan, rows, role, self.pools[role])
+        if plan.layout == "wide":
+            for column in plan.shared("flag"):
+                noted = grid.convert(rows, column, lambda t: any(self._parser.note(t)), bool)
+                report.add_cells("unread_note", grid, rows[noted], column)
+        else:
+            fields["course"] = self._read_courses(plan, rows)
+            fields = self._totals_only(plan, fields)
+        shared = {role: plan.shared(role) for role in set(plan.roles.values())}
+        if plan.layout == "wide":
+            shared["flag"] = []
+        own: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for column, course in plan.courses.items():
+            own[course][plan.roles[column]].append(column)
+        for done, heading in enumerate(sources):
+            progress(done / len(sources))
+            beside = own[plan.courses.get(heading.column, "")]
+            self._add_column(plan, heading, fields, defaultdict(list, shared | beside))
+
+    def _totals_only(self, plan: Plan, fields: Fields) -> Fields:
+        grid = plan.table.grid
+        for column in plan.shared("component"):
+            rows = fields["row"]
+            total = grid.convert(rows, column, _is_total, bool)
+            pairs = fields["student"].astype(np.int64) * len(self.courses) + fields["course"]
+            self._report.skip("components", grid, rows[~total], column)
+            self._report.add_rows("no_total", grid, rows[~np.isin(pairs, pairs[total])], column)
+            fields = _take(fields, total)
+        return fields
+
+    def _add_column(
+        self, plan: Plan, heading: Heading, fields: Fields, beside: dict[str, list[int]]
+    ) -> None:
+        grid, column = plan.table.grid, heading.column
+        role = plan.roles[column]
+        if role != "score":  # A flag or a kind of exam describes the row's first sitting.
+            beside = defaultdict(list, beside | {"flag": [], "kind": []})
+        elif plan.having("makeup_score", "retake_score"):
+            beside = defaultdict(
+                list, beside | {"retake_term": [], "is_makeup": [], "is_retake": []}
+            )
+        fields = _take(fields, grid.codes[np.ix_(fields["row"], [column, *beside["flag"]])].any(1))
+        rows = fields["row"]
+        if plan.layout == "wide":
+            name = _FULL_MARKS_REMARK.sub("", plan.courses[column])
+            fields["course"] = join_columns(
+                grid, rows, beside["credits"][:1], lambda *c: self._number_course(name, "", *c)
+            )
+            for teacher in beside["teacher"]:
+                fields["teacher"] = grid.convert(rows, teacher, self.pools["teacher"].number)
+        if term := term_in_title(heading.group):
+            fields["term"] = np.full(len(rows), self.pools["term"].number(term), np.int32)
+        else:
+            fields["term"] = self._read_terms(plan, rows, beside)
+        fields |= read_sittings(plan, rows, beside, self._parser, self._report, self.pools["text"])
+        if role != "score":
+            fields["kind"][:] = SCORE_ROLES.index(role)
+            fields["sequence"][:] = 2 * beside[role].index(column)
+        fields["table"] = np.full(len(rows), len(self.grids) - 1, np.int32)
+        fields["column"] = np.full(len(rows), column, np.int16)
+        self._add_results(plan, heading, _take(fields, fields.pop("sound")))
+
+    def _parse(self, text: str, full_marks: float) -> tuple[Result, ...] | str:
+        if (text, full_marks) not in self._parsed:
+            self._parsed[text, full_marks] = self._parser.parse(text, full_marks)
+        return self._parsed[text, full_marks]
+
+    def _add_results(self, plan: Plan, heading: Heading, fields: Fields) -> None:
+        grid, column, report = plan.table.grid, heading.column, self._report
+        chosen = self._mapping.full_marks.get(heading.name)
+        full = chosen or stated_full_marks(heading.name) or 100
+        rows, flags, flag_texts = fields["row"], fields.pop("flag"), fields.pop("flag_text")
+        places, distinct = pd.factorize(grid.codes[rows, column])
+        texts = [grid.texts[code] for code in distinct.tolist()]
+        parsed = [self._parse(text, full) for text in texts]
+        counts = np.bincount(places, minlength=len(texts))
+        _mark_fractions(texts, counts, parsed)
+        firsts = np.zeros(len(texts), np.int64)
+        firsts[places[::-1]] = rows[::-1]
+        for text, outcome, row, count in zip(texts, parsed, firsts, counts.tolist(), strict=True):
+            if isinstance(outcome, str):
+                limit: dict[str, Any] = {"full": f"{full:g}"} if outcome == "out_of_range" else {}
+                report.add(outcome, grid, row, column, count=count, text=text, **limit)
+                if outcome == "unknown_word":
+                    report.unknown_words[text] += count
+        if full != 100:
+            report.add("scaled", grid, column=heading.name, full=f"{full:g}")
+        elif not chosen:
+            self._check_scale(plan, heading, rows[flags == 0])
+
+        sizes = np.array([-1 if isinstance(p, str) else len(p) for p in parsed], np.int8)[places]
+        flag_only = (sizes == 0) & (flags > 0)
+        sizes[flag_only] = 1
+        homeless = (sizes > 0) & (fields["course"] == 0)
+        report.add_rows("missing_course", grid, rows[homeless], column)
+        sizes[homeless] = 0
+        for turn in range(sizes.max(initial=0)):
+            has = np.flatnonzero(sizes > turn)
+            self._count(len(has))
+            blank = Result("", np.nan)
+            results = [blank if isinstance(p, str) or len(p) <= turn else p[turn] for p in parsed]
+            piece = _take(fields, has) | _take(self._columns(results), places[has])
+            piece["kind"] = np.maximum(piece["kind"], fields["kind"][has])
+            piece["sequence"] += turn
+            if turn == 0:
+                flagged = flags[has] > 0
+                piece["status"][flagged] = flags[has][flagged]
+                piece["score"][flagged] = np.nan
+                piece["text"] = np.where(flag_only[has], flag_texts[has], piece["text"])
+            self.pieces.append(piece)
+
+    def _columns(self, results: list[Result]) -> Fields:
+        return {
+            "text": np.array([self.pools["text"].number(r.text) for r in results], np.int32),
+            "score": np.array([r.score for r in results], float),
+            "status": np.array([STATUSES.index(r.status) for r in results], np.int8),
+            "kind": np.array([r.kind for r in results], np.int8),
+        }
+
+    def _count(self, attempts: int) -> None:
+        self._attempts += attempts
+        if self._attempts > MAX_ATTEMPTS:
+            raise InputError(
+                "too_many_attempts",
+                gettext_noop("The file has more grades than the limit of %(limit)s. Split it."),
+                limit=f"{MAX_ATTEMPTS:,}",
+            )
+
+    def _check_scale(self, plan: Plan, heading: Heading, rows: Ints) -> None:
+        """Grade points and percent-formatted cells are numbers within 0 to 100, but no scores."""
+        grid, column = plan.table.grid, heading.column
+        numbers = grid.convert(rows, column, plain_number, float)
+        highest = np.nanmax(numbers, initial=0)
+        if highest <= 30 and np.count_nonzero(numbers > 0) >= (2 if highest <= 5 else 5):
+            code = "small_scale" if highest <= 10 else "low_scores"
+            row = plan.table.header_row
+            self._report.add(code, grid, row, column, column=heading.name, highest=f"{highest:g}")
+        else:
+            self._report.add_cells("tiny_score", grid, rows[(numbers > 0) & (numbers < 1)], column)
+
+
+def _mark_fractions(texts: list[str], counts: Ints, parsed: list[tuple[Result, ...] | str]) -> None:
+    """Where most of a column ends in the same `/40`, that is a maximum and not a make-up."""
+    tails = [text.rpartition("/")[2] if text.count("/") == 1 else "" for text in texts]
+    shares: Counter[str] = Counter()
+    for tail, count in zip(tails, counts.tolist(), strict=True):
+        shares[tail] += count
+    most = max(2, counts.sum() / 2)
+    for place, tail in enumerate(tails):
+        if tail.isdigit() and tail != "60" and shares[tail] > most:
+            parsed[place] = "fraction_or_retake"

@@ -1,0 +1,210 @@
+"""Reading a file of grades, from its bytes to attempts and findings."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from eduanalytics.engines import Progress
+from eduanalytics.engines.sheets._assemble import assemble
+from eduanalytics.engines.sheets._container import read_grids
+from eduanalytics.engines.sheets._extract import Extractor
+from eduanalytics.engines.sheets._findings import Finding, Report, has_errors, listed
+from eduanalytics.engines.sheets._grid import Grid
+from eduanalytics.engines.sheets._header import (
+    check_named_columns,
+    choose_sheets,
+    find_tables,
+    is_number,
+    layout_key,
+    unread_table,
+)
+from eduanalytics.engines.sheets._layout import SCORE_ROLES, Plan, plan_table, unnamed_grades
+from eduanalytics.engines.sheets._preview import SheetPreview, preview
+from eduanalytics.engines.sheets._settings import GradingRules, SheetMapping
+from eduanalytics.engines.sheets._values import GradeParser
+
+_MOST_UNKNOWN_WORDS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class GradeReading:
+    """A file as it was understood. Use `attempts` only if `ok`: bad cells are missing from it.
+
+    `terms` lists every term, those of unknown order (`unordered_terms`) last. `skipped` counts
+    rows by the code of their finding, and `unknown_words` cells by their text. `mapping` is the
+    one that was used, completed with the layout and the roles that were guessed.
+    """
+
+    attempts: pd.DataFrame
+    findings: tuple[Finding, ...]
+    skipped: Mapping[str, int]
+    terms: tuple[str, ...]
+    unordered_terms: tuple[str, ...]
+    previews: tuple[SheetPreview, ...]
+    mapping: SheetMapping
+    unknown_words: Mapping[str, int]
+    layout_key: str
+
+    @property
+    def ok(self) -> bool:
+        return not has_errors(self.findings)
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """How many `attempts`, `students`, `courses` and `terms` were read."""
+        return {
+            "attempts": len(self.attempts),
+            "students": int(self.attempts["student"].nunique()),
+            "courses": int(self.attempts["course"].nunique()),
+            "terms": len(self.terms),
+        }
+
+
+def _has_grades(plan: Plan) -> bool:
+    return bool(plan.having("student") and plan.having(*SCORE_ROLES))
+
+
+def _check_plan(plan: Plan, extractor: Extractor, parser: GradeParser, report: Report) -> bool:
+    """Report on a table's columns, and say whether its rows can be read."""
+    grid, row = plan.table.grid, plan.table.header_row
+    if plan.doubtful:
+        names = listed(heading.name for heading in plan.doubtful)
+        report.add("doubtful_columns", grid, row, plan.doubtful[0].column, columns=names)
+    ignored = [
+        heading.name
+        for heading in plan.table.headings
+        if heading.label and plan.roles.get(heading.column, "ignore") == "ignore"
+        if heading not in plan.doubtful
+    ]
+    if ignored:
+        report.add("ignored_columns", grid, columns=listed(ignored))
+    for heading in unnamed_grades(plan, parser):
+        filled = plan.table.rows[grid.codes[plan.table.rows, heading.column] > 0]
+        report.add_rows("unnamed_column", grid, filled, heading.column)
+    scores = plan.having("score")
+    if plan.layout != "wide" and len(scores) > 1:
+        names = listed(heading.name for heading in scores)
+        report.add("several_grades", grid, row, scores[1].column, columns=names)
+    elif plan.layout == "long" and not plan.having("course", "course_code"):
+        report.add("no_course_column", grid, row)
+    elif plan.layout == "course" and not extractor.course_of_sheet(plan):
+        report.add("course_needed", grid)
+    else:
+        return True
+    return False
+
+
+def _explain_unread(plans: Sequence[Plan], read: Sequence[Plan], report: Report) -> None:
+    unread = [plan for plan in plans if not _has_grades(plan)]
+    if unread and not read:
+        plan = next((plan for plan in unread if plan.having("student")), unread[0])
+        table = plan.table
+        if not plan.having("student"):
+            report.add("no_student_column", table.grid, table.header_row)
+        elif others := [h.name for h in table.headings if h.label and h.column not in plan.roles]:
+            report.add("no_course_grade", table.grid, table.header_row, columns=listed(others))
+        return
+    for plan in unread:
+        grid = plan.table.grid
+        if plan.having("student"):
+            report.add("table_skipped", grid, plan.table.header_row)
+        else:
+            numbers = sum(map(is_number, grid.texts[:500]))
+            report.add("sheet_unreadable" if numbers > 2 else "sheet_skipped", grid, name=grid.name)
+
+
+def _as_understood(mapping: SheetMapping, plans: Sequence[Plan]) -> SheetMapping:
+    """Guesses on which the tables agree. Columns ignored by a guess stay open to the next one."""
+    roles: dict[str, set[str]] = {}
+    for plan in plans:
+        for heading in plan.table.headings:
+            roles.setdefault(heading.name, set()).add(plan.roles.get(heading.column, "ignore"))
+    agreed = {
+        name: min(its) for name, its in roles.items() if len(its) == 1 and "ignore" not in its
+    }
+    layouts = {plan.layout for plan in plans}
+    layout = layouts.pop() if len(layouts) == 1 else mapping.layout
+    return replace(mapping, layout=layout, columns={**agreed, **mapping.columns})
+
+
+def _preview(plans: Sequence[Plan], read: Sequence[Plan], report: Report) -> SheetPreview:
+    used = [plan for plan in plans if _has_grades(plan)]
+    shown = used or plans
+    layout = shown[0].layout if shown[0].having("student") else None
+    is_read = any(plan.table.grid is shown[0].table.grid for plan in read)
+    return preview([(p.table, p.roles) for p in shown], report, used=is_read, layout=layout)
+
+
+def read_grades(
+    data: bytes,
+    *,
+    course: str | None = None,
+    term: str | None = None,
+    mapping: SheetMapping | None = None,
+    rules: GradingRules | None = None,
+    recall: Callable[[str], SheetMapping | None] | None = None,
+    progress: Progress | None = None,
+) -> GradeReading:
+    """Read a grade sheet. Raises InputError only for a file that cannot be opened or is too large.
+
+    `course` and `term` apply where the file names none. Without a `mapping`, `recall` is asked for
+    the one remembered under the file's `layout_key`, and its `for_next_file()` is used.
+
+    >>> reading = read_grades("学号,高等数学,体育\\n0041,55/72,良好\\n".encode())
+    >>> reading.attempts[["student", "course", "kind", "score"]].values.tolist()
+    ... # doctest: +NORMALIZE_WHITESPACE
+    [['0041', '高等数学', 'regular', 55.0], ['0041', '高等数学', 'makeup', 72.0],
+     ['0041', '体育', 'regular', 85.0]]
+    """
+
+    def stage(start: float, length: float) -> Progress:
+        return lambda share: progress(start + length * share) if progress else None
+
+    grids = read_grids(data, stage(0, 0.6))
+    key = layout_key(grids)
+    if mapping is None:
+        mapping = ((recall(key) if recall else None) or SheetMapping()).for_next_file()
+    course = (course or "").strip()
+    report = Report(leave_out_bad_rows=mapping.leave_out_bad_rows)
+    parser = GradeParser(rules or GradingRules(), mapping)
+    students = [name for name, role in mapping.columns.items() if role == "student"]
+
+    chosen = choose_sheets(grids, mapping.sheets, report)
+    by_sheet: dict[Grid, list[Plan]] = {}
+    for grid in grids:
+        stage(0.6, 0)(0)
+        notes = report if grid in chosen else Report()
+        tables = find_tables(grid, notes, parser.is_grade, mapping.header_row, students)
+        by_sheet[grid] = [
+            plan_table(table, mapping, parser, named=bool(course))
+            for table in tables or [unread_table(grid, mapping.header_row)]
+        ]
+    plans = [plan for grid in chosen for plan in by_sheet[grid]]
+    needed = [name for name, role in mapping.columns.items() if role != "ignore"]
+    check_named_columns([*needed, *mapping.full_marks], [plan.table for plan in plans], report)
+    read = [plan for plan in plans if _has_grades(plan)]
+    _explain_unread(plans, read, report)
+
+    extractor = Extractor(parser, mapping, report, course, (term or "").strip())
+    for done, plan in enumerate(read):
+        if _check_plan(plan, extractor, parser, report):
+            extractor.add(plan, stage(0.6 + 0.3 * done / len(read), 0.3 / len(read)))
+    named = (plan.layout == "course" and extractor.course_of_sheet(plan) == course for plan in read)
+    if course and read and not any(named):
+        report.add("course_unused", course=course)
+    attempts, terms, unordered = assemble(extractor, mapping.term_order, report)
+    if attempts.empty and not has_errors(report.findings()):
+        report.add("no_grades")
+    stage(1, 0)(0)
+    return GradeReading(
+        attempts=attempts,
+        findings=report.findings(),
+        skipped=dict(+report.skipped),
+        terms=(*terms, *unordered),
+        unordered_terms=tuple(unordered),
+        previews=tuple(_preview(its_plans, read, report) for its_plans in by_sheet.values()),
+        mapping=_as_understood(mapping, read),
+        unknown_words=dict(report.unknown_words.most_common(_MOST_UNKNOWN_WORDS)),
+        layout_key=key,
+    )

@@ -1,0 +1,146 @@
+"""A sheet as a grid of text, with each distinct text stored once."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, count
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import DTypeLike, NDArray
+
+from eduanalytics.engines import InputError, gettext_noop
+
+MAX_FILE_BYTES = 100 * 2**20
+MAX_UNPACKED_BYTES = 2**30
+MAX_ATTEMPTS = 5_000_000
+MAX_COLUMNS = 5_000
+
+Ints = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+Merge = tuple[int, int, int]
+"""The first row, the last row and the column of a cell that is merged downwards."""
+
+
+def cell_allowance(file_bytes: int) -> int:
+    """How many cells, empty ones included, a file of this size may spread over."""
+    return min(max(20_000_000, 20 * file_bytes), 100_000_000)
+
+
+def too_spread() -> InputError:
+    return InputError(
+        "sheet_too_large",
+        gettext_noop(
+            "The sheet covers too large an area to read within the memory limit. Delete stray "
+            "cells far from the table, save it as CSV, or split the file."
+        ),
+    )
+
+
+def check_area(height: int, width: int, allowance: int) -> None:
+    if width > MAX_COLUMNS:
+        raise InputError(
+            "too_many_columns",
+            gettext_noop("The sheet has more columns than the limit of %(limit)s."),
+            limit=MAX_COLUMNS,
+        )
+    if height * width > allowance:
+        raise too_spread()
+
+
+def column_letter(column: int) -> str:
+    """The spreadsheet name of a column counted from 0.
+
+    >>> column_letter(0), column_letter(27)
+    ('A', 'AB')
+    """
+    rest, last = divmod(column, 26)
+    return (column_letter(rest - 1) if rest else "") + chr(ord("A") + last)
+
+
+class Pool:
+    """Numbers texts in order of appearance. The empty text is 0."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
+        self.number = self._numbers.__getitem__
+
+    def texts(self) -> list[str]:
+        return list(self._numbers)
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """`texts[codes[row, column]]` is a cell's trimmed text; code 0 is an empty cell."""
+
+    name: str
+    codes: Ints
+    texts: Sequence[str]
+    hidden: bool = False
+    cut_short: bool = False
+
+    @property
+    def height(self) -> int:
+        return len(self.codes)
+
+    def row(self, row: int) -> list[str]:
+        return [self.texts[code] for code in self.codes[row].tolist()]
+
+    def text(self, row: int, column: int) -> str:
+        return self.texts[int(self.codes[row, column])]
+
+    def convert(
+        self, rows: Ints, column: int, parse: Callable[[str], Any], dtype: DTypeLike = np.int32
+    ) -> NDArray[Any]:
+        """`parse` of the cells of a column, called once for each distinct text."""
+        places, distinct = pd.factorize(self.codes[rows, column])
+        parsed = np.array([parse(self.texts[code]) for code in distinct.tolist()], dtype=dtype)
+        return np.asarray(parsed[places])
+
+
+def tidy(codes: Ints, texts: Iterable[str], merges: Iterable[Merge]) -> tuple[Ints, list[str]]:
+    """Trim the texts, repeat merged cells downwards, and drop the empty margin."""
+    pool = Pool()
+    trimmed = (text.strip().strip("\u200b\ufeff") for text in texts)
+    codes = np.fromiter(map(pool.number, trimmed), np.int32)[codes]
+    rows, columns = np.flatnonzero(codes.any(axis=1)), np.flatnonzero(codes.any(axis=0))
+    codes = codes[: rows[-1] + 1, : columns[-1] + 1] if len(rows) else codes[:0, :0]
+    for first, last, column in merges:
+        if first < codes.shape[0] and column < codes.shape[1]:
+            codes[first : last + 1, column] = codes[first, column]
+    return codes, pool.texts()
+
+
+class GridBuilder:
+    """Gathers ragged rows of text, refusing a sheet as soon as it grows too large."""
+
+    def __init__(self, allowance: int) -> None:
+        self.allowance = allowance
+        self.height = 0
+        self.width = 1
+        self.merges: list[Merge] = []
+        self._pool = Pool()
+        self._cells: list[Ints] = []
+        self._lengths: list[Ints] = []
+
+    def add(self, rows: Sequence[Sequence[str]]) -> None:
+        lengths = np.fromiter(map(len, rows), np.int32, len(rows))
+        self.height += len(rows)
+        self.width = int(lengths.max(initial=self.width))
+        check_area(self.height, self.width, self.allowance)
+        self._lengths.append(lengths)
+        self._cells.append(np.fromiter(map(self._pool.number, chain(*rows)), np.int32))
+
+    def ends_short(self) -> bool:
+        """Whether the last row has fewer cells than each of the rows just before it."""
+        lengths = np.concatenate(self._lengths)[-6:]
+        return len(lengths) > 1 and bool(lengths[-1] < lengths[:-1].min())
+
+    def build(self, name: str, *, cut_short: bool = False) -> Grid:
+        codes = np.zeros((self.height, self.width), np.int32)
+        if self.height:
+            filled = np.arange(self.width) < np.concatenate(self._lengths)[:, None]
+            codes[filled] = np.concatenate(self._cells)
+            self._cells.clear()
+        return Grid(name, *tidy(codes, self._pool.texts(), self.merges), cut_short=cut_short)

@@ -1,0 +1,269 @@
+"""What each column of a table is, and whether the table is wide, long or of one course."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eduanalytics.engines.sheets import _vocabulary as words
+from eduanalytics.engines.sheets._grid import Ints
+from eduanalytics.engines.sheets._header import Heading, Table
+from eduanalytics.engines.sheets._settings import SheetMapping
+from eduanalytics.engines.sheets._terms import term_in_title
+from eduanalytics.engines.sheets._values import GradeParser, parse_course, plain_number
+from eduanalytics.engines.sheets._vocabulary import HEADINGS, RANK, fold, heading_word
+
+SCORE_ROLES = ("score", "makeup_score", "retake_score")
+_PER_COURSE = (*SCORE_ROLES, "credits", "flag", "kind", "term", "teacher", "voided")
+_REPEATABLE = (*SCORE_ROLES, "flag", "kind")
+_SAMPLE = 300
+_LATER_SITTING = re.compile(r"(.{2,}?)[\s(（_-]*(补考|重修)(?:成绩)?[)）]?")
+
+
+@dataclass
+class Plan:
+    """A table's layout and its columns' roles; a column without one is ignored.
+
+    In a wide table `courses` names the course that a column belongs to. `doubtful` are columns
+    that might be courses but were not taken as such.
+    """
+
+    table: Table
+    layout: str = "long"
+    roles: dict[int, str] = field(default_factory=dict)
+    courses: dict[int, str] = field(default_factory=dict)
+    doubtful: list[Heading] = field(default_factory=list)
+
+    def having(self, *roles: str) -> list[Heading]:
+        return [h for h in self.table.headings if self.roles.get(h.column) in roles]
+
+    def shared(self, *roles: str) -> list[int]:
+        """The columns with these roles that speak for the whole row."""
+        return [h.column for h in self.having(*roles) if h.column not in self.courses]
+
+
+def _word(heading: Heading) -> str:
+    return heading_word(parse_course(heading.label).name)
+
+
+def _course_group(heading: Heading) -> str:
+    """The group above a column, unless it is a general word such as 成绩 or a term."""
+    word = heading_word(heading.group)
+    general = word in HEADINGS or re.fullmatch(r".*(信息|成绩|修课?|学期)|scores|grades", word)
+    return "" if general or term_in_title(heading.group) else heading.group
+
+
+def _is_known_other(word: str) -> bool:
+    patterns = (words.SERIAL, words.ROW_STATISTIC, words.NOT_A_COURSE)
+    return any(pattern.fullmatch(word) for pattern in patterns)
+
+
+def _rank(heading: Heading) -> tuple[int, bool]:
+    # Moodle exports one total as (Real), (Percentage) and (Letter).
+    return RANK[_word(heading)], "percentage" not in fold(heading.label)
+
+
+def _best(headings: list[Heading]) -> list[Heading]:
+    best = min(map(_rank, headings), default=None)
+    return [heading for heading in headings if _rank(heading) == best]
+
+
+def assign_details(table: Table, chosen: Mapping[str, str]) -> Plan:
+    """Give their roles to the columns that the user chose or that describe a row."""
+    plan = Plan(table, roles={h.column: chosen[h.name] for h in table.headings if h.name in chosen})
+    taken = set(plan.roles.values())
+    rivals: dict[str, list[Heading]] = {}
+    for heading in table.headings:
+        role = HEADINGS.get(_word(heading))
+        if heading.column in plan.roles or role is None or role == "score":
+            continue
+        if role in _REPEATABLE or (role in _PER_COURSE and _course_group(heading)):
+            plan.roles[heading.column] = role
+        elif role not in taken:
+            rivals.setdefault(role, []).append(heading)
+    for role, headings in rivals.items():
+        best = _best(headings)[:1]
+        if _word(best[0]) in words.NAME_PARTS:
+            best = headings
+        plan.roles |= {heading.column: role for heading in best}
+    if not plan.having("student_name"):
+        for heading in table.headings:
+            if heading.column not in plan.roles and _word(heading) in ("student", "学生"):
+                plan.roles[heading.column] = "student_name"
+    return plan
+
+
+class _Contents:
+    """Judges columns by a sample of what they hold."""
+
+    def __init__(self, plan: Plan, parser: GradeParser) -> None:
+        self._grid, self._parser = plan.table.grid, parser
+        rows = plan.table.rows
+        for column in plan.shared("student")[:1]:
+            numbered = self._grid.convert(rows, column, lambda text: bool(re.search(r"\d", text)))
+            rows = rows[numbered > 0] if numbered.any() else rows
+        self._rows = rows
+
+    def _filled(self, heading: Heading) -> Ints:
+        return self._rows[self._grid.codes[self._rows, heading.column] > 0][:_SAMPLE]
+
+    def numbers(self, heading: Heading) -> NDArray[np.float64]:
+        return self._grid.convert(self._rows[:_SAMPLE], heading.column, plain_number, float)
+
+    def grade_share(self, heading: Heading) -> float | None:
+        """The share of the filled cells that are grades; None for an empty column."""
+        texts = [self._grid.text(row, heading.column) for row in self._filled(heading).tolist()]
+        known = {text: self._parser.parse(text) != () for text in set(texts)}
+        grades = {text: self._parser.is_grade(text) for text in known}
+        marks = [grades[text] for text in texts if known[text]]
+        return sum(marks) / len(marks) if marks else None
+
+    def is_count(self, heading: Heading) -> bool:
+        """Whether the numbers are identifiers, serial numbers or ranks rather than scores."""
+        numbers = self.numbers(heading)
+        numbers = np.sort(numbers[~np.isnan(numbers)])
+        if len(numbers) < 3:
+            return False
+        steps = numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
+        return steps or bool(numbers[len(numbers) // 2] > 1000)
+
+    def derived(self, courses: list[Heading]) -> list[Heading]:
+        """A last column that is the mean or the sum of those before it."""
+        if len(courses) < 3:
+            return []
+        numbers = np.column_stack([self.numbers(heading) for heading in courses])
+        numbers = numbers[~np.isnan(numbers).any(axis=1)]
+        rest, last = numbers[:, :-1], numbers[:, -1]
+        if len(np.unique(last)) < 5 or (rest == last[:, None]).all():
+            return []
+        fits = (np.abs(total - last).max() <= 0.051 for total in (rest.mean(1), rest.sum(1)))
+        return courses[-1:] if any(fits) else []
+
+
+def _is_one_course(
+    total: Heading | None,
+    others: list[Heading],
+    parts: list[Heading],
+    contents: _Contents,
+    named: bool,
+) -> bool:
+    if not others:
+        return True
+    if total is None:
+        return len(parts) >= len(others)
+    if RANK[_word(total)] <= words.LAST_SURE_TOTAL or len(parts) >= len(others):
+        return True
+    highest = np.nanmax(contents.numbers(total), initial=0)
+    if highest > 100:
+        return False
+    # A total within 100 that dwarfs the other columns is the sum of one exam's questions.
+    return named or all(np.nanmax(contents.numbers(h), initial=0) < 0.6 * highest for h in others)
+
+
+def _assign_wide(plan: Plan, free: list[Heading], contents: _Contents) -> None:
+    grouped: dict[str, list[Heading]] = {}
+    courses = []
+    for heading in free:
+        word, group = _word(heading), _course_group(heading)
+        if group and HEADINGS.get(word) == "score":
+            grouped.setdefault(group, []).append(heading)
+        elif word in HEADINGS or _is_known_other(word) or not heading.label:
+            continue
+        elif words.COMPONENT.fullmatch(word):
+            plan.doubtful += [] if group in grouped else [heading]
+        elif contents.grade_share(heading) == 0 or contents.is_count(heading):
+            plan.doubtful.append(heading)
+        else:
+            courses.append(heading)
+    plan.doubtful = [h for h in plan.doubtful if h.group not in grouped]
+    derived = contents.derived(courses)
+    plan.doubtful += derived
+    totals = [
+        heading
+        for group, headings in grouped.items()
+        if not _is_known_other(heading_word(group))
+        for heading in _best(headings)
+    ]
+    for heading in (*courses, *totals):
+        if heading not in derived and (heading.group not in grouped or heading in totals):
+            plan.roles[heading.column] = "score"
+    for heading in plan.having(*_PER_COURSE):
+        _attach_course(plan, heading)
+
+
+def _attach_course(plan: Plan, heading: Heading) -> None:
+    column, group = heading.column, _course_group(heading)
+    role = plan.roles[column]
+    if group and _word(heading) in HEADINGS:
+        plan.courses[column] = group
+    elif role == "score":
+        name = heading.label or heading.name
+        if later := _LATER_SITTING.fullmatch(name):
+            plan.roles[column] = "makeup_score" if later[2] == "补考" else "retake_score"
+        plan.courses[column] = later[1] if later else re.sub(r"(?<=..)成绩$", "", name)
+    elif role in SCORE_ROLES:
+        # A bare 补考 column follows the course that it belongs to.
+        later = _LATER_SITTING.fullmatch(heading.label)
+        before = later[1] if later else plan.courses.get(column - 1)
+        plan.courses[column] = before or heading.name
+    elif role == "credits":  # The student's total, not a course's.
+        del plan.roles[column]
+
+
+def plan_table(table: Table, mapping: SheetMapping, parser: GradeParser, *, named: bool) -> Plan:
+    """`named` says that the uploader gave a course's name."""
+    plan = assign_details(table, mapping.columns)
+    contents = _Contents(plan, parser)
+    free = [heading for heading in table.headings if heading.column not in plan.roles]
+    totals = [heading for heading in free if HEADINGS.get(_word(heading)) == "score"]
+    totals = _best([h for h in totals if contents.grade_share(h) is not None] or totals)
+    # Points for one lesson or one assignment are no course total.
+    totals = [h for h in totals if not words.COMPONENT.fullmatch(heading_word(h.group))]
+    if len(totals) > 1 and all(re.search(r"总:|pts", fold(h.label)) for h in totals):
+        totals = []
+    parts = [heading for heading in free if words.COMPONENT.fullmatch(_word(heading))]
+    unknown = [
+        heading
+        for heading in table.headings
+        if heading.label and plan.roles.get(heading.column, "score") in ("score", "ignore")
+        if (word := _word(heading)) not in HEADINGS
+        if not (words.COMPONENT.fullmatch(word) or _is_known_other(word))
+    ]
+    chosen = plan.having("score")
+    if mapping.layout:
+        plan.layout = mapping.layout
+    elif not plan.having("course", "course_code"):
+        others = [h for h in unknown if h in free and contents.grade_share(h)]
+        groups = {_course_group(heading) for heading in totals} - {""}
+        if len(chosen) > 1 or (groups and "course" not in table.caption):
+            one_course = False
+        elif "course" in table.caption or (chosen and (named or _word(chosen[0]) in HEADINGS)):
+            one_course = True
+        else:
+            total = totals[0] if totals else None
+            one_course = not chosen and _is_one_course(total, others, parts, contents, named)
+        plan.layout = "course" if one_course else "wide"
+        if one_course and not parts and (totals or chosen):
+            plan.doubtful = others
+    if plan.layout == "wide":
+        ignored = [h for h in unknown if h not in free and h not in chosen]
+        plan.doubtful += [heading for heading in ignored if contents.grade_share(heading)]
+        _assign_wide(plan, free, contents)
+    elif not chosen:
+        plan.roles |= {heading.column: "score" for heading in totals}
+    return plan
+
+
+def unnamed_grades(plan: Plan, parser: GradeParser) -> list[Heading]:
+    """Columns of grades with no heading: a course that lost its name, or a row that slipped."""
+    headings = plan.table.headings
+    start = max((h.column for h in headings if h.label), default=0)
+    if plan.layout == "wide":
+        start = plan.shared("student")[0]
+    blank = [h for h in headings if not h.label and h.column > start and h.column not in plan.roles]
+    if not blank:
+        return []
+    contents = _Contents(plan, parser)
+    return [h for h in blank if contents.grade_share(h) and not contents.is_count(h)]

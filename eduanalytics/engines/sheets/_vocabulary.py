@@ -1,0 +1,188 @@
+"""The words that sheets use, as data. All are matched against `fold` of a cell's text."""
+
+import re
+import unicodedata
+
+_TRADITIONAL = (
+    "學號課稱績總評級專業師補備註標記誌識態狀別數點權優棄違紀曠緩過試驗時間項質額獲門選開碼編"
+    "屬類請廢滿論結導問談錄電話證齡體終實題為計與統員務系冊讀畢復轉屆節簽勤確這後單組綜長資無"
+)
+_SIMPLIFIED = (
+    "学号课称绩总评级专业师补备注标记志识态状别数点权优弃违纪旷缓过试验时间项质额获门选开码编"
+    "属类请废满论结导问谈录电话证龄体终实题为计与统员务系册读毕复转届节签勤确这后单组综长资无"
+)
+_FOLDED = str.maketrans(_TRADITIONAL + "−–—【】〔〕", _SIMPLIFIED + "---[][]", "_\u200b\ufeff")
+
+
+def fold(text: str) -> str:
+    """Text without differences of width, case, spacing or traditional characters.
+
+    >>> fold("學 號"), fold("Student_ID")
+    ('学号', 'studentid')
+    """
+    return "".join(unicodedata.normalize("NFKC", text).casefold().translate(_FOLDED).split())
+
+
+def _by_word(groups: dict[str, str]) -> dict[str, str]:
+    return {word: meaning for meaning, words in groups.items() for word in words.split()}
+
+
+# Within a role, an earlier word wins over a later one in the same header.
+HEADINGS = _by_word({
+    "student": """学号 学生学号 学号/工号 学工号 学籍号 学生编号 学员号 学生证号 xh sisuserid studentid
+        studentnumber studentno idnumber idstudent stuid stuno sno sid matricno matriculationnumber
+        registrationnumber rollno rollnumber 学生id 考号 考生号 准考证号 id student 学生""",
+    "student_name": """姓名 学生姓名 真实姓名 名字 xm name studentname fullname firstname givenname
+        lastname surname familyname""",
+    "student_status": "学籍状态 学生状态 学籍 在校状态 xjzt studentstatus enrollmentstatus enrolmentstatus",
+    "class_name": "行政班 行政班级 班级 班级名称 所在班级 自然班 班别 班号 bj bjmc class classname",
+    "major": "专业 专业名称 所在专业 主修专业 zymc major programme program",
+    "cohort": "年级 入学年份 入学年级 所在年级 届别 nj cohort entryyear intake classof",
+    "course": """课程名称 课程名 课程 课程/环节 课程中文名称 科目名称 科目 考试科目 kcm kcmc coursetitle
+        coursename course modulename moduletitle module subjectname subject""",
+    "course_code": """课程代码 课程编号 课程号 课程编码 科目代码 课号 kch kcdm coursecode courseid
+        courseno coursenumber modulecode subjectcode""",
+    "credits": "学分 课程学分 学分数 xf credits credit credithours units ects",
+    "year": "学年 学年度 开课学年 xn xnmc academicyear schoolyear year",
+    "term": """学年学期 开课学期 学期 修读学期 考试学期 学期名称 开课学年学期 初修学期 xnxqdm xnxq xq xqmc
+        term semester sem academicterm""",
+    "retake_term": "补重学期 重修学期 补考学期 retaketerm",
+    "teaching_class": "教学班 教学班名称 教学班号 上课班级 课序号 选课号 选课课号 jxbmc kxh section",
+    "teacher": "任课教师 授课教师 教师 教师姓名 上课教师 任课老师 主讲教师 jsxm teacher instructor lecturer",
+    "kind": """考试性质 修读性质 取得方式 成绩性质 考试类型 考试类别 修读方式 修读类别 重修重考 补考重修
+        cxckdmdisplay ksxz attempttype examtype attempt""",
+    "is_makeup": "是否补考 补考标记 补考标志",
+    "is_retake": "是否重修 重修标记 重修标志 cxbj repeat repeated",
+    "flag": """成绩备注 成绩标识 成绩标志 成绩标记 成绩状态 考试状态 考试情况 特殊原因 未通过原因 缺考标记 备注
+        状态 cjbz bz remark remarks note notes comment comments status flag""",
+    "voided": "是否成绩作废 成绩是否作废 是否作废 成绩作废 作废 cjsfzf voided void",
+    "component": "成绩分项 分项名称 成绩项目 分项 component gradeitem assessment",
+    "score": """总评 总评成绩 课程总评 期末总评 学期总评 总评分 finalscore coursetotal weightedtotal
+        overallgrade finalgrade finalmark coursegrade 总成绩 综合成绩 课程成绩 zcj 成绩 cj 最终成绩 正考成绩
+        原始成绩 有效成绩 百分制成绩 百分成绩 分数 得分 score mark marks grade lettergrade result totalscore
+        total overall 总分 成绩等级 等级""",
+    "makeup_score": "补考成绩 补考 补考分数 bkcj makeup makeupscore resit resitscore resitmark",
+    "retake_score": "重修成绩 重修 cxcj retake retakescore retakegrade",
+})  # fmt: skip
+RANK = {word: rank for rank, word in enumerate(HEADINGS)}
+VAGUE_STUDENT_WORDS = {"id", "student", "学生"}
+NAME_PARTS = {"firstname", "givenname", "lastname", "surname", "familyname"}
+LAST_SURE_TOTAL = RANK["coursegrade"]
+"""Score words after this one also head the sum or mean of a row of several courses."""
+
+COMPONENT = re.compile(
+    r"(平时|期中|期末|作业|实验|考试|测验|章节测验|考勤|出勤|签到|课堂|课堂表现|课堂互动|讨论|卷面|笔试|机试|口试"
+    r"|技能|视频|课程视频|过程|线上|线下|期[中末]考试|平时作业|第.{1,3}[次章题周].*)(成绩|分数?|得分)?[\d一二三四五]*"
+    r"|(quiz|homework|assignment|midterm|attendance|participation|unposted|current(score|grade|points)"
+    r"|finalexam|finalpoints).*|(lab|exam|test|hw|project|essay|final|coursework|q|week)s?\d*"
+    r"|.*(完成数|百分比|到课率|出勤率|次数|时长|讨论数|签到方式)"
+)
+SERIAL = re.compile(r"序号?|编号|行号|no\.?|#|index|row|serial(number)?|unnamed:\d+|id")
+ROW_STATISTIC = re.compile(
+    r".*(排名|名次|排序|位次|总分|合计|总计|总成绩|平均分?|平均成绩|平均值|均分)|rank(ing)?|total|sum"
+    r"|(weighted)?(mean|average|avg)(score|mark|grade)?|classrank|totalscore"
+)
+NOT_A_COURSE = re.compile(
+    r".*(绩点|gpa|学分[数绩和]?|门数|门次|科数|科目数|课程数|人数|学时|及格率|通过率|优秀率|加权成绩|加权分|加分|扣分"
+    r"|最高分|最低分|标准差|日期|电话|号码|证号|邮箱|代码|学院|院系|类别|年份|年月)"
+    r"|性别|年龄|民族|籍贯|生源地?|政治面貌|身高|体重|宿舍号?|寝室号?|座位?号|考场号?|手机号?|身份证|学制|校区|学校|系别|层次"
+    r"|组别|组号|小组|辅导员|班主任|签名|签字|时间|综测(成绩|分)?|综合测评(成绩|分)?|[德智]育(分|成绩)|满分|账号|用户名"
+    r"|课程性质|课程属性|考核方式|sex|gender|age|height|weight|phone|mobile|e-?mail(address)?|username"
+    r"|sisloginid|integrationid|institution|department|dept|faculty|college|school|campus|group|seat"
+    r"|room|level|lastaccess|lastdownloaded.*|availability|date.*|birth.*|dob|absences|count|max|min"
+    r"|gradepoints?|points|percent(age|ile)?|(total|earned)credits|credits(earned|attempted)|courses"
+)
+SUMMARY_ROW = re.compile(
+    r"(班级?|全班|各科|课程|年级|学期|学年)?(平均.{0,4}|均[分值]|最[高低大小][分值]?|[合总小共]计|总分|标准差|方差|中位数"
+    r"|.{0,4}(人数|及格率|优秀率|通过率)|满分|学分|权重|统计|汇总)([:(\d].*)?|pointspossible"
+    r"|(class|grand|sub|overall)?(total|average|mean|avg|median|sum|count|max(imum)?|min(imum)?"
+    r"|std(ev)?|sd|credits?|weights?)s?([:(].*)?|[1-9]?0[-~](\d9|100)分?"
+)
+TEST_STUDENT = {"student,test", "teststudent", "测试学生", "学生,测试"}
+
+BLANKS = {"", "-", "--", "---", "/", "\\", "n/a", "na", "null", "none", "nan", "无", "未选", "未修"}
+YES = {
+    "是",
+    "y",
+    "yes",
+    "true",
+    "1",
+    "1.0",
+    "√",
+    "作废",
+    "已作废",
+    "重修",
+    "补考",
+    "void",
+    "voided",
+}
+NO = {"否", "n", "no", "false", "0", "0.0", "×", "有效", "正常", "未作废"} | BLANKS
+VOID_NOTES = {"作废", "已作废", "成绩作废", "void", "voided"}
+
+STATUS_WORDS = _by_word({
+    "absent": "缺考 旷考 缺 弃考 未考 absent abs",
+    "deferred": "缓考 缓 deferred",
+    "exempt": "免修 免考 免试 exempt exempted ex excused",
+    "cheating": "作弊 违纪 舞弊 考试作弊 考试违纪 cheating",
+    "disqualified": "取消资格 取消考试资格 取消 禁考 无资格 disqualified",
+    "withdrawn": "w 退课 退选 withdrawn",
+    "incomplete": "i 未完成 incomplete",
+    "passed": "合格 通过 p pass passed",
+    "failed": "不合格 不通过 未通过 np fail failed",
+})  # fmt: skip
+STUDENT_STATUS_WORDS = _by_word({
+    "enrolled": "在读 在校 在籍 在册 正常 注册 有学籍 有 复学 留级 延期 延毕 enrolled active",
+    "suspended": "休学 保留学籍 停学 保留入学资格 suspended onleave",
+    "left": "退学 转学 转出 开除 开除学籍 肄业 离校 取消学籍 注销学籍 left withdrawn dropped",
+    "graduated": "毕业 已毕业 结业 graduated",
+})  # fmt: skip
+RETAKE = re.compile(r"重修|重读|重学|复修|retake|repeat")
+MAKEUP = re.compile(r"补考|重考|清考|make-?up|resit")
+REGULAR = re.compile(
+    r"正常|正考|初修|首修|缓考|期末|考试|考查|免修|[必选辅主]修|regular|normal|first|final"
+)
+
+CAPTIONS = _by_word({
+    "course": "课程 课程名称 课程名 科目 考试科目 course coursename coursetitle",
+    "course_code": "课程代码 课程编号 课程号 coursecode",
+    "credits": "学分 credits",
+    "teacher": "任课教师 授课教师 教师 teacher instructor",
+    "class_name": "班级 行政班 行政班级 class",
+    "teaching_class": "教学班 section",
+    "major": "专业 major",
+    "cohort": "年级 cohort",
+    "term": "学期 学年学期 开课学期 term semester",
+    "year": "学年",
+    "kind": "考试性质",
+})  # fmt: skip
+
+VERDICT = re.compile(
+    r".*(结论|结果|达成度|达成值)|(考核|评价|评定|综合|总评)?等[级次]|总评|是否合格|verdict|decision|outcome|target"
+)
+VAGUE_VERDICT = re.compile(r"class|label|result|status|grade|类别")
+ROW_LABEL = re.compile(r"课程.{0,2}名称?|课程|名称|科目|course(name|title)?|name|title")
+ROW_DETAIL = re.compile(
+    r".*(编号|代码|课程号|工号)|学年|学期|学年学期|年份|年度|年级|专业|学院|院系|班级|学分|学时|(任课|授课)?教师|备注|说明"
+    r"|course(code|id)|term|semester|year|major|teacher|credits|notes?|remarks?|comments?"
+)
+SOURCES = _by_word({
+    "questionnaire": "问卷 问卷调查 调查问卷 questionnaire survey",
+    "discussion": "座谈 座谈会 访谈 discussion interview",
+    "experts": "督导 专家 督导专家 experts expert supervisor supervisors",
+})  # fmt: skip
+SOURCE_WEIGHTS = {"questionnaire": 30.0, "discussion": 20.0, "experts": 50.0}
+
+_REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\|\d+$|^[*#]+(?=.)|[*:.]+$")
+
+
+def heading_word(text: str) -> str:
+    """A heading without its remarks; of a heading in two languages, the known half.
+
+    >>> heading_word("总评（百分制）"), heading_word("学号 Student ID")
+    ('总评', '学号')
+    """
+    word = _REMARK.sub("", fold(text))
+    halves = re.fullmatch(r"([一-鿿]+)/?([a-z.]+)", word)
+    if halves and halves[1] in HEADINGS and halves[2].rstrip(".") in HEADINGS:
+        return halves[1]
+    return word

@@ -1,0 +1,128 @@
+"""xlsx, xlsb, xls and ods workbooks."""
+
+import pickle
+import re
+import subprocess
+import sys
+import zipfile
+import zlib
+from concurrent.futures import ThreadPoolExecutor, wait
+from io import BytesIO
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from eduanalytics.engines import InputError, Progress, gettext_noop
+from eduanalytics.engines.sheets._grid import (
+    MAX_COLUMNS,
+    MAX_UNPACKED_BYTES,
+    Grid,
+    cell_allowance,
+    check_area,
+    tidy,
+    too_spread,
+)
+
+_WORKBOOK_PART = re.compile(r"(?i)xl[/\\]workbook\.(xml|bin)")
+_XLS_STREAMS = [name.encode("utf-16-le") for name in ("Workbook", "WORKBOOK", "Book\0", "BOOK\0")]
+
+
+def damaged() -> InputError:
+    return InputError(
+        "damaged_file",
+        gettext_noop("The file is damaged or incomplete (truncated). Export or download it again."),
+    )
+
+
+def wrong_type() -> InputError:
+    return InputError(
+        "wrong_type",
+        gettext_noop(
+            "This type of file is not a spreadsheet. Use an xlsx, xls, ods or CSV file; "
+            "documents, PDFs, pictures and archives cannot be read."
+        ),
+    )
+
+
+def _protected() -> InputError:
+    return InputError(
+        "password_protected",
+        gettext_noop("The file is protected by a password. Save a copy without the password."),
+    )
+
+
+def _check_archive(data: bytes) -> None:
+    try:
+        with zipfile.ZipFile(BytesIO(data)) as archive:
+            parts, names = archive.infolist(), archive.namelist()
+            if any(part.flag_bits & 1 for part in parts):
+                raise _protected()
+            if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
+                raise InputError(
+                    "unpacks_too_large",
+                    gettext_noop("The workbook unpacks to more than the limit of %(limit)s GB."),
+                    limit=MAX_UNPACKED_BYTES // 2**30,
+                )
+            is_ods = "mimetype" in names and b"spreadsheet" in archive.open("mimetype").read(99)
+            if not is_ods and not any(map(_WORKBOOK_PART.fullmatch, names)):
+                raise wrong_type()
+            if archive.testzip():  # Also catches a part that understates its size.
+                raise damaged()
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError):
+        raise damaged() from None
+
+
+def _check_compound_file(data: bytes) -> None:
+    if "EncryptedPackage".encode("utf-16-le") in data:
+        raise _protected()
+    is_other = any(name.encode("utf-16-le") in data for name in ("WordDocument", "PowerPoint Doc"))
+    if is_other and not any(name in data for name in _XLS_STREAMS):
+        raise wrong_type()
+
+
+def _unpack(data: bytes, progress: Progress) -> Any:
+    script = str(Path(__file__).with_name("_unpack.py"))
+    command = [sys.executable, "-P", script, str(cell_allowance(len(data))), str(MAX_COLUMNS)]
+    pipe = subprocess.PIPE
+    with (
+        subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as child,
+        ThreadPoolExecutor(1) as thread,
+    ):
+        exchange = thread.submit(child.communicate, data)
+        try:
+            for tick in count(1):
+                if wait([exchange], timeout=0.5).done:
+                    break
+                progress(tick / (tick + 1 + len(data) / 2e6))
+        finally:
+            child.kill()
+        answer, complaint = exchange.result()
+    if child.returncode == 0:
+        return pickle.loads(answer)
+    if b"memory" in complaint.lower():
+        return "memory"
+    raise RuntimeError(f"The workbook reader ended with {child.returncode}: {complaint[-500:]!r}")
+
+
+def read_workbook(data: bytes, progress: Progress) -> list[Grid]:
+    (_check_archive if data.startswith(b"PK") else _check_compound_file)(data)
+    sheets = _unpack(data, progress)
+    if isinstance(sheets, str):
+        raise {"password": _protected, "memory": too_spread, "damaged": damaged}[sheets]()
+    grids = []
+    allowance = cell_allowance(len(data))
+    for sheet in sheets:
+        height, width = sheet["shape"]
+        check_area(height, width, allowance)
+        allowance -= height * width
+        cells, texts = sheet.pop("cells")
+        # calamine yields the empty rows above the table, but not the empty columns to its left.
+        codes = np.frombuffer(cells, np.int32).reshape(height, -1)
+        if margin := width - codes.shape[1]:
+            codes = np.pad(codes, ((0, 0), (margin, 0)))
+        grids.append(Grid(sheet["name"], *tidy(codes, texts, sheet["merges"]), sheet["hidden"]))
+    return grids
