@@ -8,13 +8,17 @@ import docx
 from django.utils import timezone
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
+from docx.oxml.ns import nsdecls, qn
+from docx.oxml.xmlchemy import BaseOxmlElement
 from docx.shared import Cm, Pt, RGBColor
 from docx.styles.style import ParagraphStyle
 from docx.table import Table, _Cell
+from docx.text.paragraph import Paragraph
 
 _WIDTH_CM = 16.6
 _BAR_CM = 9.0
+_CELL_MARGINS_CM = 0.38
+_EDGES = ("top", "left", "bottom", "right", "insideH", "insideV")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _W = nsdecls("w")
 
@@ -23,15 +27,20 @@ def _text(value: object) -> str:
     return "" if value is None else _NOT_XML.sub(" ", str(value))
 
 
-def _shade(cell: _Cell, colour: str) -> None:
-    shading = f'<w:shd {_W} w:val="clear" w:color="auto" w:fill="{colour.lstrip("#")}"/>'
-    cell._tc.get_or_add_tcPr().append(parse_xml(shading))
+def _shading(colour: str) -> BaseOxmlElement:
+    return parse_xml(f'<w:shd {_W} w:val="clear" w:color="auto" w:fill="{colour.lstrip("#")}"/>')
+
+
+def _number_pages(footer: Paragraph) -> None:
+    footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
+    field = f'<w:fldSimple {_W} w:instr="PAGE"><w:r><w:t>1</w:t></w:r></w:fldSimple>'
+    footer._p.append(parse_xml(field))
 
 
 def _set_font(style: ParagraphStyle, size: float, chinese: str, colour: str = "000000") -> None:
     properties = style.element.get_or_add_rPr()
     properties._remove_rFonts()
-    fonts = f'<w:rFonts {_W} w:ascii="Calibri" w:hAnsi="Calibri" w:eastAsia="{chinese}"/>'
+    fonts = f'<w:rFonts {_W} w:ascii="Arial" w:hAnsi="Arial" w:eastAsia="{chinese}"/>'
     properties._insert_rFonts(parse_xml(fonts))
     style.font.size = Pt(size)
     style.font.color.rgb = RGBColor.from_string(colour)
@@ -52,11 +61,19 @@ class Document:
         _set_font(word.styles["Title"], 19, "黑体", "14212E")
         _set_font(word.styles["Heading 1"], 13, "黑体", "1B5A96")
         _set_font(word.styles["Header"], 9, "宋体", "55626F")
+        _set_font(word.styles["Footer"], 9, "宋体", "55626F")
+        # The template says Japanese, which would choose other glyphs and other line breaks.
+        for part, tag in (word.styles, "w:lang"), (word.settings, "w:themeFontLang"):
+            next(part.element.iter(qn(tag))).set(qn("w:eastAsia"), "zh-CN")
+        for edge in word.styles["Table Grid"].element.iter(*(qn(f"w:{e}") for e in _EDGES)):
+            if edge.get(qn("w:color")):
+                edge.set(qn("w:color"), "A9B4BF")
         word.styles["Normal"].paragraph_format.space_after = Pt(5)
         word.styles["Heading 1"].paragraph_format.space_before = Pt(12)
         word.styles["Heading 1"].paragraph_format.space_after = Pt(4)
         page.header.paragraphs[0].text = _text(marking)
         page.header.paragraphs[0].alignment = WD_ALIGN_PARAGRAPH.RIGHT
+        _number_pages(page.footer.paragraphs[0])
         word.add_heading(_text(title), 0)
 
     def heading(self, text: object) -> None:
@@ -79,25 +96,29 @@ class Document:
         """`weights` are the columns' relative widths."""
         table = self._grid(weights or [1] * len(header), "Table Grid")
         for cell in self._add_row(table, header):
-            _shade(cell, "E8EFF6")
+            cell._tc.get_or_add_tcPr().append(_shading("E8EFF6"))
             cell.paragraphs[0].runs[0].bold = True
             cell.paragraphs[0].paragraph_format.keep_with_next = True
         table.rows[0]._tr.get_or_add_trPr().append(parse_xml(f"<w:tblHeader {_W}/>"))
         for row in rows:
             self._add_row(table, row)
+        for row_element in table._tbl.tr_lst:
+            row_element.get_or_add_trPr().append(parse_xml(f"<w:cantSplit {_W}/>"))
         self._gap()
 
     def bars(self, bars: Sequence[tuple[object, float, object, str]]) -> None:
         """A horizontal bar chart of (label, length, caption, colour)."""
         longest = max((length for _, length, _, _ in bars), default=0) or 1
-        table = self._grid([4.6, _BAR_CM + 0.6, 2.4], None)
+        middle = _BAR_CM + _CELL_MARGINS_CM
+        table = self._grid([4.6, middle, _WIDTH_CM - 4.6 - middle], None)
         for name, length, caption, colour in bars:
-            _, cell, _ = self._add_row(table, [name, "", caption])
-            paragraph = cell.paragraphs[0]
+            cells = self._add_row(table, [name, "", caption])
             if length > 0:
-                shading = f'<w:shd {_W} w:val="clear" w:color="auto" w:fill="{colour[1:]}"/>'
-                paragraph._p.get_or_add_pPr().insert(0, parse_xml(shading))
-                paragraph.paragraph_format.right_indent = Cm(_BAR_CM * (1 - length / longest))
+                bar = cells[1].paragraphs[0]
+                bar._p.get_or_add_pPr().insert(0, _shading(colour))
+                bar.paragraph_format.right_indent = Cm(_BAR_CM * (1 - length / longest))
+            for cell in cells:
+                cell.paragraphs[0].paragraph_format.keep_with_next = True
         self._gap()
 
     def box(self, text: object, *, height_cm: float = 3) -> None:
