@@ -8,6 +8,7 @@ from ._applying import RuleChecks, check_rules, matching_students
 from ._apriori import Itemsets, frequent_itemsets
 from ._bands import Band, Item, Rule
 from ._mine import mine
+from ._planning import course_order
 from ._results import EVIDENCE, MinedItemsets, MiningResult, Rules
 from ._scores import Scores
 from ._search import MAX_ITEMSETS, MAX_RULES
@@ -31,6 +32,7 @@ __all__ = [
     "Scores",
     "Settings",
     "check_rules",
+    "course_order",
     "frequent_itemsets",
     "matching_students",
     "mine",

@@ -30,10 +30,23 @@ def _tally(scores: Scores, entries: Flags, terms: Ints, not_earlier: int) -> Int
     return tally
 
 
-def _earlier(scores: Scores, sat: Flags) -> Flags:
-    """[a, b]: over three quarters of the students who took both courses took a first."""
-    if scores.term is not None and (known := sat & (scores.term >= 0)).any():
-        return _tally(scores, known, scores.term, -OUT_OF_ORDER_WEIGHT) > 0
+def course_order(scores: Scores) -> Flags:
+    """[a, b]: over three quarters of the students who took both courses took a in an earlier term.
+
+    Comparing each student's own terms keeps pooled cohorts, which take a course in different
+    years, in order. Without terms no course is earlier.
+
+    >>> course_order(Scores.from_table([[70, 80]], course_terms=[1, 2])).tolist()
+    [[False, True], [False, False]]
+    """
+    if scores.term is None or not (known := ~np.isnan(scores.score) & (scores.term >= 0)).any():
+        return np.zeros((scores.course_count, scores.course_count), bool)
+    return _tally(scores, known, scores.term, -OUT_OF_ORDER_WEIGHT) > 0
+
+
+def _earlier(scores: Scores) -> Flags:
+    if scores.term is not None and (scores.term >= 0).any():
+        return course_order(scores)
     raise InputError(
         "no_terms",
         gettext_noop(
@@ -86,7 +99,7 @@ def plan(scores: Scores, settings: Settings, notes: list[Message]) -> Search:
     allowed = np.outer(left, right)
     np.fill_diagonal(allowed, False)
     if settings.earlier_left:
-        allowed &= _earlier(scores, sat)
+        allowed &= _earlier(scores)
 
     overlap = scores.student_count
     if not allowed.any():

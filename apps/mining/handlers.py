@@ -1,0 +1,81 @@
+"""The jobs: mining a dataset, and checking a run's rules on other students."""
+
+import numpy as np
+from django.utils.translation import gettext_noop
+
+from apps.jobs.lease import Lease, LeaseLost
+from apps.jobs.models import Queue
+from apps.jobs.registry import Handler, register
+from apps.mining import services
+from apps.mining.loading import Cohort, counted_attempts
+from apps.mining.models import Check, CheckedRule, Itemset, Link, Rule, Run
+from apps.mining.storing import Results, insert_rows
+from apps.scores.frames import Scope
+from eduanalytics.engines import InputError
+from eduanalytics.engines.mining import check_rules, course_order, mine
+
+
+def _cohort_of(run: Run) -> Cohort:
+    return Cohort.of(
+        counted_attempts(run.upload_ids, Scope.from_json(run.scope), run.retake_policy)
+    )
+
+
+def _mine(lease: Lease) -> None:
+    run = Run.objects.filter(job_id=lease.job_id).first()
+    if run is None:
+        raise LeaseLost
+    cohort = _cohort_of(run)
+    result = mine(cohort.scores, cohort.indexed(run.settings), progress=lease.stage(0.15, 0.75))
+    Results(result, cohort.course_ids, course_order(cohort.scores)).store(lease, run)
+
+
+def _discard_run(job_id: int) -> None:
+    for model in (Itemset, Rule, Link):
+        model.objects.filter(run__in=Run.objects.filter(job_id=job_id)).delete()
+
+
+def _new_students(check: Check) -> tuple[Cohort, int]:
+    """A rule is bound to hold on the students that it was mined from, so they are left out."""
+    mined = _cohort_of(check.run).student_ids
+    scope = Scope.from_json(check.scope)
+    chosen = counted_attempts(check.upload_ids, scope, check.run.retake_policy)
+    shared = chosen["student"].isin(mined)
+    if shared.all():
+        template = gettext_noop(
+            "There are no other students here than those the rules were found on. "
+            "Choose another dataset, cohort or class."
+        )
+        raise InputError("no_new_students", template)
+    return Cohort.of(chosen[~shared]), chosen["student"][shared].nunique()
+
+
+def _check(lease: Lease) -> None:
+    check = Check.objects.select_related("run").filter(job_id=lease.job_id).first()
+    if check is None:
+        raise LeaseLost
+    cohort, shared_count = _new_students(check)
+    rules = check.run.rules.only("run", "left_keys", "right_course_id", "right_band")
+    stored = list(rules.confirmed() if check.confirmed_only else rules)
+    scores, translated = cohort.translate(stored)
+    checks = check_rules(scores, translated, check.run.settings, progress=lease.stage(0.3, 0.8))
+    names = ("count", "if_count", "then_count", "total", "p_adjusted", "holds")
+    columns = {name: getattr(checks, name) for name in names}
+    columns["rule_id"] = np.array([rule.pk for rule in stored])
+    insert_rows(lease, CheckedRule, columns, lease.stage(0.8, 1), parent_id=check.pk)
+    with lease.finish():
+        Check.objects.filter(pk=check.pk).update(
+            student_count=scores.student_count,
+            shared_count=shared_count,
+            rule_count=len(stored),
+            tested_count=int((checks.if_count > 0).sum()),
+            held_count=int(checks.holds.sum()),
+        )
+
+
+def _discard_check(job_id: int) -> None:
+    CheckedRule.objects.filter(parent__in=Check.objects.filter(job_id=job_id)).delete()
+
+
+register(services.RUN_JOB, Handler(_mine, Queue.LONG, discard=_discard_run))
+register(services.CHECK_JOB, Handler(_check, Queue.LONG, discard=_discard_check))

@@ -1,0 +1,28 @@
+"""What other apps read of mining. A rule's `sentence` says how far it can be trusted."""
+
+from collections.abc import Iterable
+
+from apps.mining.models import Rule, Run
+from apps.scores.models import Course
+
+
+def latest_tested_run(dataset_ids: Iterable[int], course: Course | None = None) -> Run | None:
+    """The newest finished run of these datasets that was tested against chance.
+
+    With `course`, the newest that included it. The caller decides who may see the datasets.
+    """
+    runs = Run.objects.ready().filter(dataset__in=dataset_ids, options__evidence=True)
+    if course:
+        runs = runs.filter(courses__course__in=_with_aliases(course))
+    return runs.first()
+
+
+def confirmed_rules(run: Run, course: Course | None = None, *, limit: int = 10) -> list[Rule]:
+    """A run's findings, strongest first; with `course`, those that have it on either side."""
+    rules = run.rules.filter(number__lte=run.confirmed_count or 0)
+    return list((rules.involving(*_with_aliases(course)) if course else rules)[:limit])
+
+
+def _with_aliases(course: Course) -> list[int]:
+    """A run keeps the ids that its courses had before any later merge."""
+    return [course.pk, *course.aliases.values_list("pk", flat=True)]

@@ -1,0 +1,99 @@
+"""Starting and deleting runs and checks. `handlers` does the work, in a job."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext_noop
+
+from apps.accounts.models import User
+from apps.audit.models import Action
+from apps.audit.services import record
+from apps.jobs.services import cancel, enqueue
+from apps.mining.models import Check, Run
+from apps.scores.frames import Scope
+from apps.scores.models import Dataset, GradingScale
+from apps.ui.api import Conflict
+from apps.ui.bands import MAX_BANDS
+from eduanalytics.engines import InputError
+from eduanalytics.engines.mining import Settings
+
+RUN_JOB, CHECK_JOB = "mining.run", "mining.check"
+
+
+def _uploads_of(dataset: Dataset) -> list[int]:
+    if upload_ids := dataset.upload_ids():
+        return upload_ids
+    template = gettext_noop("This dataset has no grades yet. Finish an upload first.")
+    raise Conflict("empty_dataset", template)
+
+
+def _require_showable(settings: Settings) -> None:
+    if settings.band_count > MAX_BANDS or not all(0 < edge < 100 for edge in settings.band_edges):
+        template = gettext_noop("Use at most %(limit)s bands, with edges between 0 and 100.")
+        raise InputError("invalid_setting", template, limit=MAX_BANDS, setting="band_edges")
+
+
+@transaction.atomic
+def start_run(
+    user: User | None,
+    dataset: Dataset,
+    options: Mapping[str, Any] | None = None,
+    *,
+    scope: Scope | None = None,
+) -> Run:
+    """Queue a run. `options` are those of the engine's `Settings`, with courses given by id.
+
+    Band edges default to the department's, whose retake policy always applies.
+    """
+    scale = GradingScale.of(dataset.department)
+    settings = Settings.from_json({"band_edges": scale.band_edges, **(options or {})})
+    _require_showable(settings)
+    return Run.objects.create(
+        department=dataset.department,
+        created_by=user,
+        dataset=dataset,
+        upload_ids=_uploads_of(dataset),
+        scope=(scope or Scope()).to_json(),
+        options=settings.to_json(),
+        retake_policy=scale.retake_policy,
+        job=enqueue(RUN_JOB, department=dataset.department, owner=user),
+    )
+
+
+@transaction.atomic
+def start_check(
+    user: User | None, run: Run, dataset: Dataset, *, scope: Scope | None = None
+) -> Check:
+    """Queue a check of the run's confirmed rules or, when it has none, of all its rules."""
+    if not (run.job.is_ready and run.rule_count):
+        raise Conflict("no_rules", gettext_noop("This run has no rules to check."))
+    return Check.objects.create(
+        department=dataset.department,
+        created_by=user,
+        run=run,
+        dataset=dataset,
+        upload_ids=_uploads_of(dataset),
+        scope=(scope or Scope()).to_json(),
+        confirmed_only=bool(run.confirmed_count),
+        job=enqueue(CHECK_JOB, department=dataset.department, owner=user),
+    )
+
+
+def require_results(started: Run | Check) -> None:
+    """An unfinished job may have stored some of its rows, which nobody may see."""
+    if not started.job.is_ready:
+        raise Conflict("not_ready", gettext_noop("This has no results, since it is not ready."))
+
+
+def note_viewing(user: User, run: Run) -> None:
+    template = gettext_noop("Viewed mining run %(run)s of the dataset “%(dataset)s”.")
+    record(user, Action.VIEW, template, run=run.pk, dataset=run.dataset.name)
+
+
+@transaction.atomic
+def delete_run(user: User, run: Run) -> None:
+    cancel([run.job_id, *run.checks.values_list("job", flat=True)])
+    template = gettext_noop("Deleted mining run %(run)s of the dataset “%(dataset)s”.")
+    record(user, Action.DELETE, template, run=run.pk, dataset=run.dataset.name)
+    run.delete()
