@@ -1,6 +1,10 @@
 """Opening an installation: its settings, its database and its migrations."""
 
+import argparse
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 import django
 from django.conf import settings
@@ -39,3 +43,8 @@ def announce_setup(address: str) -> None:
     if is_pending():
         print(gettext("No administrator exists yet. Open this address to create one:"))
         print(f"  {address}/setup/?code={setup_code()}", flush=True)
+
+
+def add_backup_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument("--demo", action="store_true", help=gettext("Use the demo's data."))

@@ -1,15 +1,18 @@
-"""Translated text, aligned tables and JSON for the commands that need no database."""
+"""What commands print: translated text, aligned tables, JSON and trouble with a file."""
 
 import gettext as catalogs
 import json
 import os
 import sys
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from eduanalytics._paths import ROOT
+from eduanalytics.engines import InputError, gettext_noop
 
 
 @cache
@@ -21,6 +24,17 @@ def _catalog() -> catalogs.NullTranslations:
 
 def gettext(template: str) -> str:
     return _catalog().gettext(template)
+
+
+@contextmanager
+def file_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        template = gettext_noop("Cannot open %(path)s: %(reason)s.")
+        raise InputError(
+            "cannot_open", template, path=str(path), reason=error.strerror or ""
+        ) from None
 
 
 def print_json(value: Any) -> None:

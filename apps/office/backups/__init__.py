@@ -1,0 +1,1 @@
+"""One file that holds a whole installation, on either database. docs/backup.md has the format."""
