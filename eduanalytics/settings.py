@@ -238,10 +238,10 @@ if OIDC_RP_CLIENT_ID:
     OIDC_OP_USER_ENDPOINT = env.required("EDUANALYTICS_OIDC_USERINFO_URL", _web_address)
     OIDC_OP_JWKS_ENDPOINT = env.required("EDUANALYTICS_OIDC_JWKS_URL", _web_address)
     OIDC_RP_SCOPES = env.setting("EDUANALYTICS_OIDC_SCOPES", str, "openid profile")
-    OIDC_RP_SIGN_ALGO = "RS256"
-    OIDC_USE_PKCE = True
-    OIDC_TIMEOUT = 15
-    OIDC_AUTHENTICATION_CALLBACK_URL = "accounts:oidc-callback"
+OIDC_RP_SIGN_ALGO = "RS256"
+OIDC_USE_PKCE = True
+OIDC_TIMEOUT = 15
+OIDC_AUTHENTICATION_CALLBACK_URL = "accounts:oidc-callback"
 
 # Lock the account, never the address: a whole campus may share one.
 AXES_LOCKOUT_PARAMETERS = ["username"]

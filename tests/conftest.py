@@ -52,6 +52,14 @@ def server_site(tmp_path_factory, postgres, redis):
         yield running
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share an installation go to one process, so that it starts once."""
+    for item in items:
+        for shared in {"site", "server_site", "cluster", "demo"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.xdist_group(shared))
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

@@ -81,6 +81,7 @@ class Site:
             **os.environ,
             "DJANGO_SETTINGS_MODULE": "eduanalytics.settings",
             "EDUANALYTICS_DATA_DIR": str(self.folder / "data"),
+            "DJANGO_ALLOW_ASYNC_UNSAFE": "",
             "DATABASE_URL": "",
             "REDIS_URL": "",
             "PYTHONPATH": str(CHECKOUT),

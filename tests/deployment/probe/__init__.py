@@ -1,0 +1,1 @@
+"""Jobs that a test can stop at a known point."""
