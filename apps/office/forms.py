@@ -1,0 +1,60 @@
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from apps.accounts.models import Department
+from apps.audit.models import Action
+from apps.office.merging import full_name
+from apps.scores.models import Course
+
+
+class RosterForm(forms.Form):
+    file = forms.FileField(
+        label=_("Student roster"),
+        help_text=_(
+            "A workbook or CSV file with student numbers and names. Class, major, cohort and "
+            "status are read too."
+        ),
+    )
+    department = forms.ModelChoiceField(
+        Department.objects.all(),
+        label=_("Department"),
+        required=False,
+        empty_label=_("Whole institution"),
+    )
+    renew_codes = forms.BooleanField(
+        label=_("Also give new codes to listed students who have not used theirs"), required=False
+    )
+
+
+class AuditFilter(forms.Form):
+    action = forms.ChoiceField(
+        label=_("Kind of act"), choices=[("", _("All")), *Action.choices], required=False
+    )
+    actor = forms.CharField(label=_("Username"), required=False)
+    since = forms.DateField(label=_("From date"), required=False)
+    until = forms.DateField(label=_("To date"), required=False)
+    since.widget.input_type = until.widget.input_type = "date"
+
+
+class CourseFilter(forms.Form):
+    query = forms.CharField(label=_("Course name or code"), required=False)
+
+
+class _CourseField(forms.ModelChoiceField[Course]):
+    def label_from_instance(self, obj: Course) -> str:
+        return full_name(obj)
+
+
+class MergeForm(forms.Form):
+    target = _CourseField(Course.objects.none(), label=_("It is the same course as"))
+
+    def offer_all_but(self, source: Course) -> None:
+        field = self.fields["target"]
+        assert isinstance(field, _CourseField)
+        field.queryset = Course.objects.filter(merged_into=None).exclude(pk=source.pk)
+
+
+class StudentNumberForm(forms.Form):
+    number = forms.CharField(
+        label=_("Student number"), max_length=64, widget=forms.TextInput({"autocomplete": "off"})
+    )
