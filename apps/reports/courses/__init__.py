@@ -1,0 +1,1 @@
+"""The grade analysis of a course (成绩分析报告)."""

@@ -1,0 +1,59 @@
+"""The job that writes a term's reports into one zip."""
+
+import zipfile
+from io import BytesIO
+from pathlib import PurePosixPath
+
+from django.utils import translation
+from django.utils.translation import gettext_noop
+
+from apps.jobs.lease import Lease, LeaseLost
+from apps.reports.courses.document import file_name, to_word
+from apps.reports.courses.report import Records
+from apps.reports.courses.subjects import offerings, taught_sections
+from apps.reports.models import Archive
+from eduanalytics.engines import InputError
+
+NOTHING_TO_REPORT = gettext_noop("None of your sections has results in this term.")
+
+
+def _unused(name: str, taken: set[str]) -> str:
+    """Names can collide once they are made safe, and Windows ignores their case."""
+    path, number = PurePosixPath(name), 1
+    while name.casefold() in taken:
+        number += 1
+        name = f"{path.stem} ({number}){path.suffix}"
+    taken.add(name.casefold())
+    return name
+
+
+def write_archive(lease: Lease) -> None:
+    archive = Archive.objects.filter(job_id=lease.job_id).first()
+    if archive is None:
+        raise LeaseLost
+    user = archive.created_by
+    sections = taught_sections([archive.department_id]).filter(term=archive.term)
+    subjects = [
+        subject
+        for offering in (offerings(user, sections) if user else [])
+        for subject in (
+            [offering.whole] if offering.whole and not archive.by_section else offering.sections
+        )
+    ]
+    if user is None or not subjects:
+        raise InputError("nothing_to_report", NOTHING_TO_REPORT)
+    records = Records(user, archive.department, list({one.first.course_id for one in subjects}))
+    content, names = BytesIO(), set[str]()
+    with translation.override(archive.language), zipfile.ZipFile(content, "w") as folder:
+        for done, subject in enumerate(subjects):
+            lease.progress(done / len(subjects))
+            report = records.report(subject)
+            if report.figures.enrolled:
+                folder.writestr(_unused(file_name(subject), names), to_word(report))
+    with lease.finish():
+        Archive.objects.filter(pk=archive.pk).update(
+            content=content.getvalue(),
+            file_count=len(names),
+            section_ids=records.section_ids,
+            for_staff=records.for_staff,
+        )

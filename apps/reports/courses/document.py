@@ -1,0 +1,75 @@
+"""A report as a Word file."""
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from apps.reports.courses.report import Report
+from apps.reports.courses.subjects import Subject
+from apps.reports.courses.wording import Wording
+from apps.ui.documents import Document
+from apps.ui.downloads import safe_name
+
+_NAME_PART = 30  # characters, so that a long course name leaves room for the section's
+
+
+def file_name(subject: Subject) -> str:
+    section = subject.first
+    parts = [section.course.name, section.course.code, str(section.term or "")]
+    if not subject.whole_course:
+        parts.append(section.name)
+    return safe_name("_".join(part[:_NAME_PART] for part in parts if part) + ".docx")
+
+
+def to_word(report: Report) -> bytes:
+    words = Wording(report)
+    document = Document(_("Course grade analysis"), marking=_("Internal: true figures"))
+    document.facts(words.facts)
+    _add_figures(document, words)
+    for table in words.comparisons:
+        document.heading(table.title)
+        rows = (
+            [_("%(name)s (this report)") % {"name": name} if current else name, *cells]
+            for name, cells, current in table.rows
+        )
+        document.table(table.header, rows, weights=[2.8, 1, 1, 1, 1.2, 1, 1.6])
+        document.note(" ".join(table.remarks))
+    document.heading(_("Links with other courses"))
+    for sentence in words.rules:
+        document.paragraph(sentence)
+    document.note(words.rules_remark)
+
+    commentary = report.subject.commentary
+    document.heading(_("Analysis of the results"))
+    document.box(commentary.analysis)
+    document.heading(_("Improvements"))
+    document.box(commentary.improvements)
+    document.signatures([_("Teacher"), _("Head of teaching unit"), _("Dean")], _("Date"))
+    document.note(_("Figures as of %(date)s.") % {"date": timezone.localdate().isoformat()})
+    return document.to_bytes()
+
+
+def _add_figures(document: Document, words: Wording) -> None:
+    document.heading(_("Results at a glance"))
+    for figures in (words.attendance, words.scores, words.passing):
+        if figures:
+            document.table([name for name, _value in figures], [[v for _name, v in figures]])
+    document.note(" ".join(words.remarks))
+    if not (bands := words.bands):
+        return
+    document.heading(_("Distribution of scores"))
+    labels = [f"{row.band.letter} ({row.band.range})" for row in bands]
+    document.table(
+        [_("Band"), *labels],
+        [
+            [pgettext("head count", "Students"), *(row.count for row in bands)],
+            [pgettext("of students", "Share"), *(row.share for row in bands)],
+        ],
+    )
+    document.bars(
+        [(name, row.count, row.share, row.band.fill) for name, row in zip(labels, bands, strict=True)]
+    )
+    document.heading(_("Difficulty and discrimination"))
+    header = [pgettext("of an exam", "Index"), pgettext("of an index", "Value"), _("Formula")]
+    document.table(header, words.indices, weights=[1.6, 1, 7])
+    document.note(" ".join(words.index_remarks))

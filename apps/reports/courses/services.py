@@ -1,0 +1,108 @@
+"""Reading, writing and exporting course reports. Whatever shows true figures is audited."""
+
+from django.db import transaction
+from django.utils import translation
+from django.utils.translation import gettext_noop
+
+from apps.accounts.models import Department, User
+from apps.audit.models import Action
+from apps.audit.services import record
+from apps.jobs.services import cancel, enqueue
+from apps.reports.courses.archiving import NOTHING_TO_REPORT
+from apps.reports.courses.document import file_name, to_word
+from apps.reports.courses.report import Report, report_for
+from apps.reports.courses.subjects import Subject, readable_sections
+from apps.reports.models import Archive, Commentary
+from apps.scores.models import Section
+from apps.ui.api import Conflict
+from eduanalytics.engines import InputError
+
+ARCHIVE_JOB = "reports.archive"
+
+
+def view_report(user: User, subject: Subject) -> Report:
+    template = gettext_noop("Viewed the course report “%(report)s”.")
+    record(user, Action.VIEW, template, report=str(subject))
+    return report_for(user, subject)
+
+
+def export_report(user: User, subject: Subject) -> tuple[bytes, str]:
+    """The Word file and its name."""
+    content = to_word(report_for(user, subject))
+    template = gettext_noop("Exported the course report “%(report)s”.")
+    record(user, Action.EXPORT, template, report=str(subject))
+    return content, file_name(subject)
+
+
+@transaction.atomic
+def save_commentary(
+    user: User,
+    subject: Subject,
+    *,
+    analysis: str | None = None,
+    improvements: str | None = None,
+    revision: int | None = None,
+) -> Commentary:
+    """Save the texts given. With the `revision` that was read, a colleague's later one is kept."""
+    commentary, _created = Commentary.objects.select_for_update().get_or_create(
+        section=subject.commentary.section, whole_course=subject.whole_course
+    )
+    if revision not in {None, commentary.revision} and commentary.saved_by != user:
+        template = gettext_noop(
+            "Someone else saved this report’s text after you opened it, so yours was not saved."
+        )
+        raise Conflict("edited_meanwhile", template)
+    if analysis is not None:
+        commentary.analysis = analysis.replace("\r\n", "\n")
+    if improvements is not None:
+        commentary.improvements = improvements.replace("\r\n", "\n")
+    commentary.revision += 1
+    commentary.saved_by = user
+    commentary.save()
+    return commentary
+
+
+@transaction.atomic
+def start_archive(
+    user: User, department: Department, term_id: int | None, *, by_section: bool = False
+) -> Archive:
+    """Queue a zip, in the active language. It replaces the person's last one of that term."""
+    if not readable_sections(user).filter(department=department, term=term_id).exists():
+        raise InputError("nothing_to_report", NOTHING_TO_REPORT)
+    owned = {"created_by": user, "department": department, "term_id": term_id}
+    replaced = Archive.objects.filter(**owned)
+    cancel(replaced.values_list("job", flat=True))
+    replaced.only("pk").delete()
+    return Archive.objects.create(
+        **owned,
+        by_section=by_section,
+        language=translation.get_language(),
+        job=enqueue(ARCHIVE_JOB, department=department, owner=user),
+    )
+
+
+def export_archive(user: User, archive: Archive) -> tuple[bytes, str]:
+    """The zip and its name."""
+    if not archive.job.is_ready:
+        raise Conflict("not_ready", gettext_noop("These reports are not ready."))
+    if not set(archive.section_ids) <= set(
+        Section.objects.visible_to(user).values_list("pk", flat=True)
+    ):
+        template = gettext_noop("Your sections have changed since this export. Export again.")
+        raise Conflict("sections_changed", template)
+    record(
+        user,
+        Action.EXPORT,
+        gettext_noop("Exported %(count)s course reports of %(department)s, term %(term)s."),
+        count=archive.file_count or 0,
+        department=archive.department.name,
+        term=str(archive.term or "–"),
+    )
+    return bytes(archive.content), f"{archive}.zip"
+
+
+@transaction.atomic
+def discard_archives() -> None:
+    """For when grades are erased: a section of one shows that student's score."""
+    cancel(Archive.objects.values_list("job", flat=True))
+    Archive.objects.only("pk").delete()

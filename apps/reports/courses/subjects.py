@@ -1,0 +1,146 @@
+"""What a report can be about, and who may read it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from apps.accounts.models import Role, User
+from apps.reports.models import Commentary
+from apps.scores.models import Attempt, Section, Upload
+
+
+def department_attempts(department_ids: Iterable[int]) -> QuerySet[Attempt]:
+    """Reports read all of a department's datasets, since a section belongs to none of them."""
+    uploads = Upload.objects.committed().filter(department__in=department_ids)
+    return Attempt.objects.of_uploads(list(uploads.values_list("pk", flat=True)))
+
+
+def taught_sections(department_ids: Iterable[int]) -> QuerySet[Section]:
+    """Sections with results of their own, in the order of their courses.
+
+    Make-ups filed under the next term make a section too, but belong to the term before.
+    """
+    exams = department_attempts(department_ids).exclude(kind=Attempt.Kind.MAKEUP)
+    sections = Section.objects.filter(Exists(exams.filter(section=OuterRef("pk"), voided=False)))
+    return _detailed(sections).order_by("course__name", "course", "name", "pk")
+
+
+def readable_sections(user: User) -> QuerySet[Section]:
+    departments = user.departments_as(Role.STAFF, Role.TEACHER).values_list("pk", flat=True)
+    return taught_sections(departments).filter(pk__in=Section.objects.visible_to(user))
+
+
+def _detailed(sections: QuerySet[Section]) -> QuerySet[Section]:
+    related = ("department", "course", "listed_course", "term")
+    return sections.select_related(*related).prefetch_related("teachers", "commentaries")
+
+
+def is_staff_of(user: User, department_id: int) -> bool:
+    return user.departments_as(Role.STAFF).filter(pk=department_id).exists()
+
+
+def section_name(section: Section) -> str:
+    """After a merge, two sections may differ only in the course that they were listed under."""
+    name = section.name or _("Unnamed section")
+    if section.listed_course_id == section.course_id:
+        return name
+    return f"{name} ({section.listed_course.code or section.listed_course.name})"
+
+
+@dataclass(frozen=True)
+class Subject:
+    """One section, or all the sections of a course in one term."""
+
+    sections: list[Section]
+
+    def __str__(self) -> str:
+        name = "" if self.whole_course else self.first.name
+        return " · ".join(str(part) for part in (self.first.course, self.first.term, name) if part)
+
+    @property
+    def first(self) -> Section:
+        return self.sections[0]
+
+    @property
+    def whole_course(self) -> bool:
+        return len(self.sections) > 1
+
+    @property
+    def name(self) -> str:
+        return _("All sections") if self.whole_course else section_name(self.first)
+
+    @property
+    def url(self) -> str:
+        view = "reports:course" if self.whole_course else "reports:section"
+        return reverse(view, args=[self.first.pk])
+
+    @property
+    def document_url(self) -> str:
+        view = "reports:course-document" if self.whole_course else "reports:section-document"
+        return reverse(view, args=[self.first.pk])
+
+    @property
+    def teachers(self) -> list[str]:
+        """Those assigned, or else those whom the file named."""
+        names = (
+            str(teacher)
+            for section in self.sections
+            for teacher in section.teachers.all() or [section.suggested_teacher]
+        )
+        return sorted(set(names) - {""})
+
+    @property
+    def commentary(self) -> Commentary:
+        """What was last saved, or else a blank one."""
+        saved = [
+            commentary
+            for section in self.sections
+            for commentary in section.commentaries.all()
+            if commentary.whole_course == self.whole_course
+        ]
+        blank = Commentary(section=self.first, whole_course=self.whole_course)
+        return max(saved, key=lambda commentary: commentary.saved_at, default=blank)
+
+
+def find_subject(user: User, section_id: int, *, whole_course: bool = False) -> Subject:
+    """A whole course is open only to someone who may see every section of it."""
+    visible = Section.objects.visible_to(user)
+    section = get_object_or_404(_detailed(visible), pk=section_id)
+    if not whole_course:
+        return Subject([section])
+    taught = taught_sections([section.department_id])
+    siblings = taught.filter(course=section.course, term=section.term)
+    if siblings.exclude(pk__in=visible).exists():
+        raise Http404
+    return Subject(list(siblings) or [section])
+
+
+@dataclass(frozen=True)
+class Offering:
+    """A course in one term, as far as someone may see it.
+
+    `whole` is None when it has one section, or when some of them are other people's.
+    """
+
+    whole: Subject | None
+    sections: list[Subject]
+
+    @property
+    def subjects(self) -> list[Subject]:
+        return [self.whole, *self.sections] if self.whole else self.sections
+
+
+def offerings(user: User, sections: QuerySet[Section]) -> Iterator[Offering]:
+    """`sections` are `taught_sections` of one department and one term."""
+    visible = set(Section.objects.visible_to(user).filter(pk__in=sections).values_list("pk"))
+    for _course, group in groupby(sections, lambda section: section.course_id):
+        every = list(group)
+        own = [Subject([section]) for section in every if (section.pk,) in visible]
+        if own:
+            yield Offering(Subject(every) if len(own) == len(every) > 1 else None, own)

@@ -1,0 +1,259 @@
+"""A report in words and rounded figures. The page and the Word file both show these."""
+
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext, pgettext
+
+from apps.mining.models import Rule
+from apps.reports.courses.figures import ALPHA, FEWEST_TO_COMPARE, Comparison, Figures
+from apps.reports.courses.report import Report
+from apps.ui.bands import Band
+
+_NOTHING = "–"
+_FEW_SCORES = 30
+
+
+def rounded(value: float | None, digits: int = 2) -> str:
+    """Halves go up, as in the spreadsheet that a teacher will check against."""
+    if value is None:
+        return _NOTHING
+    return str(Decimal(f"{value:.10f}").quantize(Decimal(10) ** -digits, ROUND_HALF_UP))
+
+
+def _share(value: float | None) -> str:
+    return _NOTHING if value is None else f"{rounded(100 * value, 1)}%"
+
+
+def _listed(names: list[str]) -> str:
+    return pgettext("between names", ", ").join(names)
+
+
+@dataclass(frozen=True)
+class ComparisonTable:
+    """A row is its group's name, its cells, and whether it is the report's own."""
+
+    title: str
+    header: list[str]
+    rows: list[tuple[str, list[str], bool]]
+    remarks: list[str]
+
+
+@dataclass(frozen=True)
+class BandRow:
+    band: Band
+    count: int
+    share: str
+    length: float  # of its bar, as a share of the longest
+
+
+@dataclass(frozen=True)
+class Wording:
+    report: Report
+
+    @property
+    def facts(self) -> list[tuple[str, str]]:
+        subject = self.report.subject
+        section, course = subject.first, subject.first.course
+        return [
+            (_("Course"), course.name),
+            (_("Course code"), course.code or _NOTHING),
+            (_("Term"), str(section.term or _NOTHING)),
+            (_("Credits"), _NOTHING if course.credits is None else f"{course.credits:g}"),
+            (_("Section"), subject.name),
+            (_("Department"), section.department.name),
+            (_("Teacher"), _listed(subject.teachers) or _NOTHING),
+            (_("Pass mark"), f"{self.report.scale.pass_mark:g}"),
+        ]
+
+    @property
+    def attendance(self) -> list[tuple[str, str]]:
+        figures = self.report.figures
+        always = [
+            (pgettext("head count", "Enrolled"), figures.enrolled),
+            (pgettext("head count", "Sat"), figures.sat),
+            (pgettext("head count", "Absent"), figures.absent),
+            (pgettext("head count", "Deferred"), figures.deferred),
+        ]
+        if_any = [
+            (pgettext("head count", "Exempt"), figures.exempt),
+            (pgettext("head count", "Make-up only"), figures.makeup_only),
+            (pgettext("head count", "Other"), figures.other),
+        ]
+        return [(name, str(n)) for name, n in always + [pair for pair in if_any if pair[1]]]
+
+    @property
+    def passing(self) -> list[tuple[str, str]]:
+        figures = self.report.figures
+        return [
+            (pgettext("head count", "Passed"), str(figures.passed)),
+            (_("Pass rate"), _share(figures.pass_rate)),
+            (pgettext("head count", "Sat a make-up"), str(figures.sat_makeup)),
+            (pgettext("head count", "Passed after make-ups"), str(figures.passed_after_makeups)),
+            (_("Pass rate after make-ups"), _share(figures.pass_rate_after_makeups)),
+        ]
+
+    @property
+    def scores(self) -> list[tuple[str, str]]:
+        if (spread := self.report.figures.spread) is None:
+            return []
+        return [
+            (pgettext("score", "Highest"), f"{spread.highest:g}"),
+            (pgettext("score", "Lowest"), f"{spread.lowest:g}"),
+            (pgettext("score", "Mean"), rounded(spread.mean)),
+            (pgettext("score", "Median"), f"{spread.median:g}"),
+            (_("Standard deviation"), rounded(spread.deviation)),
+        ]
+
+    @property
+    def remarks(self) -> list[str]:
+        """What a reader must know about who is in the figures."""
+        figures = self.report.figures
+        scored = len(figures.scores)
+        remarks = [_("Scores are those of the first sitting. Pass rates are of those who sat.")]
+        if figures.sat and not scored:
+            remarks.append(_("This course is graded pass or fail, so it has no score figures."))
+        counted = [
+            ngettext(
+                "%(count)s student is retaking the course, and is included.",
+                "%(count)s students are retaking the course, and are included.",
+                figures.retaking,
+            ),
+            ngettext(
+                "%(count)s result is a pass or a fail with no score, and counts only in the "
+                "pass rates.",
+                "%(count)s results are a pass or a fail with no score, and count only in the "
+                "pass rates.",
+                unscored := figures.sat - scored if scored else 0,
+            ),
+            ngettext(
+                "%(count)s student has a make-up on record but not the exam before it, and is "
+                "left out. The true pass rate may be lower.",
+                "%(count)s students have a make-up on record but not the exam before it, and are "
+                "left out. The true pass rate may be lower.",
+                figures.makeup_only,
+            ),
+        ]
+        counts = [figures.retaking, unscored, figures.makeup_only]
+        remarks += [text % {"count": n} for text, n in zip(counted, counts, strict=True) if n]
+        if figures.other:
+            remarks.append(_("“Other” is misconduct, disqualified, withdrawn or incomplete."))
+        return remarks
+
+    @property
+    def bands(self) -> list[BandRow]:
+        if (spread := self.report.figures.spread) is None:
+            return []
+        return [
+            BandRow(band, count, _share(count / spread.count), count / max(spread.band_counts))
+            for band, count in zip(self.report.scale.bands, spread.band_counts, strict=True)
+        ]
+
+    @property
+    def indices(self) -> list[tuple[str, str, str]]:
+        """Each index's name, its value, and its formula with the figures filled in."""
+        if (spread := self.report.figures.spread) is None:
+            return []
+        difficulty = _("Mean ÷ full marks = %(mean)s ÷ 100. The higher, the easier.")
+        discrimination = _(
+            "(Mean of the top 27%% − mean of the bottom 27%%) ÷ full marks = "
+            "(%(top)s − %(bottom)s) ÷ 100, with %(count)s in each group."
+        ) % {
+            "top": rounded(spread.top_mean),
+            "bottom": rounded(spread.bottom_mean),
+            "count": spread.tail_count,
+        }
+        if spread.discrimination is None:
+            discrimination = _("It needs at least two scores.")
+        return [
+            (_("Difficulty"), rounded(spread.difficulty), difficulty % {"mean": rounded(spread.mean)}),
+            (_("Discrimination"), rounded(spread.discrimination), discrimination),
+        ]
+
+    @property
+    def index_remarks(self) -> list[str]:
+        remarks = [_("Both come from the course totals. The standard deviation divides by n − 1.")]
+        if len(self.report.figures.scores) < _FEW_SCORES:
+            caution = _("With fewer than %(count)s scores, a few students can move both a lot.")
+            remarks.append(caution % {"count": _FEW_SCORES})
+        return remarks
+
+    @property
+    def comparisons(self) -> list[ComparisonTable]:
+        report = self.report
+        if report.for_staff:
+            sections, terms = [], [_("An earlier term covers all of its sections.")]
+        else:
+            sections = terms = [_("Only your own sections are shown.")]
+        named = [
+            (_("Comparison between sections"), _("Section"), report.by_section, sections),
+            (_("Comparison between classes"), _("Class"), report.by_class, []),
+            (_("Comparison with earlier terms"), _("Term"), report.by_term, terms),
+        ]
+        return [_table(title, what, found, more) for title, what, found, more in named if found]
+
+    @property
+    def rules(self) -> list[str]:
+        rules = self.report.rules or []
+        return [rule.sentence if self.report.for_staff else _bare(rule) for rule in rules]
+
+    @property
+    def rules_remark(self) -> str:
+        rules = self.report.rules
+        if rules is None:
+            return _("No mining run has tested this course yet.")
+        if not rules:
+            return _("The latest mining run confirmed no rule that involves this course.")
+        return _(
+            "The strongest confirmed rules of mining run %(run)s, over all the students and terms "
+            "that it covered. They show what goes together, not what causes what."
+        ) % {"run": rules[0].run_id}
+
+
+def _bare(rule: Rule) -> str:
+    """The rule without its counts."""
+    return _("Students with %(left)s are more likely than others to get %(right)s.") % {
+        "left": pgettext("between grades", " and ").join(item.phrase for item in rule.left),
+        "right": rule.right.phrase,
+    }
+
+
+def _cells(figures: Figures) -> list[str]:
+    spread = figures.spread
+    return [
+        str(figures.sat),
+        rounded(spread.mean if spread else None),
+        f"{spread.median:g}" if spread else _NOTHING,
+        rounded(spread.deviation if spread else None),
+        _share(figures.pass_rate),
+        _share(figures.pass_rate_after_makeups),
+    ]
+
+
+def _table(title: str, what: str, comparison: Comparison, remarks: list[str]) -> ComparisonTable:
+    header = [
+        what,
+        pgettext("head count", "Sat"),
+        pgettext("score", "Mean"),
+        pgettext("score", "Median"),
+        _("Standard deviation"),
+        _("Pass rate"),
+        _("Pass rate after make-ups"),
+    ]
+    rows = [(group.name, _cells(group.figures), group.current) for group in comparison.groups]
+    return ComparisonTable(title, header, rows, [_verdict(comparison.p), *remarks])
+
+
+def _verdict(p: float | None) -> str:
+    if p is None:
+        return _(
+            "Fewer than two groups have %(count)s scores, so the differences were not tested. "
+            "They could be chance."
+        ) % {"count": FEWEST_TO_COMPARE}
+    if p > ALPHA:
+        return _("The differences between these groups’ scores could be chance.")
+    return _(
+        "These groups’ scores differ by more than chance usually gives. The figures do not say "
+        "why: the students, the teaching or the exam may differ."
+    )

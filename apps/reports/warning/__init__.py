@@ -1,0 +1,1 @@
+"""Early warning (学业预警), by policy and by rule."""

@@ -1,0 +1,200 @@
+"""The jobs that make warning lists."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+import pandas as pd
+from django.db.models import QuerySet
+from django.utils.translation import gettext_noop
+
+from apps.jobs.lease import Lease, LeaseLost
+from apps.reports.attempts import standing_attempts
+from apps.reports.models import PolicyWarning, RuleWarning, WarningList, WarningRule
+from apps.reports.models.warning import GONE
+from apps.reports.warning.back_test import BackTest, mine_and_replay
+from apps.reports.warning.links import first_scores, matches
+from apps.reports.warning.policy import Level, Measure, Policy, standings
+from apps.scores.frames import NO_TERM, course_labels
+from apps.scores.models import Attempt, Course, Student
+from eduanalytics.engines import InputError, Message
+
+HELD_OUT_PERCENT = 30
+_BATCH = 2000
+
+_NO_CREDITS = gettext_noop("These courses have no credits on record, so courses were counted.")
+_SOME_OWED_UNCREDITED = gettext_noop(
+    "Some failed courses have no credits on record. The students who owe them (%(count)s) were "
+    "also judged by their number of failed courses, and got the higher level."
+)
+_PLAIN_MEAN = gettext_noop(
+    "Some students (%(count)s) have courses with no credits on record. Their mean counts every "
+    "course equally."
+)
+_TERMLESS = gettext_noop("Results with no term (%(count)s) were left out of the rules.")
+
+
+def is_held_out(student_number: str) -> bool:
+    """Fixed by the number alone, so that asking again cannot bring a kinder back-test."""
+    digest = hashlib.sha256(student_number.encode()).digest()
+    return int.from_bytes(digest[:8]) % 100 < HELD_OUT_PERCENT
+
+
+def discard_rows(job_id: int) -> None:
+    for model in (PolicyWarning, RuleWarning, WarningRule):
+        model.objects.filter(parent__job=job_id).delete()
+
+
+def _list_of(lease: Lease) -> WarningList:
+    found = WarningList.objects.filter(job_id=lease.job_id).first()
+    if found is None:
+        raise LeaseLost
+    return found
+
+
+def _load(made: WarningList) -> tuple[pd.DataFrame, QuerySet[Student]]:
+    stored = Attempt.objects.of_uploads(made.upload_ids)
+    attempts = standing_attempts(stored)
+    if made.last_term:
+        attempts = attempts[attempts["term_order"] <= made.last_term.position]
+    return attempts, Student.objects.filter(pk__in=stored.values("student"))
+
+
+def _still_here(frame: pd.DataFrame, students: QuerySet[Student]) -> pd.DataFrame:
+    here = students.exclude(status__in=GONE).values_list("pk", flat=True)
+    return frame[frame["student"].isin(list(here))]
+
+
+def _courses() -> pd.DataFrame:
+    columns = {"id": "int32", "credits": "float64", "pass_fail": "bool"}
+    courses = pd.DataFrame(Course.objects.values_list(*columns), columns=list(columns))
+    return courses.astype(columns).set_index("id")
+
+
+def _store(lease: Lease, rows: Sequence[PolicyWarning] | Sequence[RuleWarning]) -> None:
+    for start in range(0, len(rows), _BATCH):
+        batch: Sequence[Any] = rows[start : start + _BATCH]
+        with lease.batch():
+            # A student may have been erased since the grades were read.
+            named = Student.objects.filter(pk__in=[row.student_id for row in batch])
+            left = set(named.values_list("pk", flat=True))
+            type(batch[0]).objects.bulk_create(row for row in batch if row.student_id in left)
+
+
+def _finish(lease: Lease, notes: Sequence[Message], **fields: Any) -> None:
+    with lease.finish():
+        stored = [note.to_json() for note in notes]
+        WarningList.objects.filter(job_id=lease.job_id).update(notes=stored, **fields)
+
+
+def _credit_notes(table: pd.DataFrame, policy: Policy) -> list[Message]:
+    if policy.measure == Measure.CREDITS_OWED and (count := int(table["uncredited"].sum())):
+        return [Message("some_uncredited", _SOME_OWED_UNCREDITED, {"count": count})]
+    if count := int(table["plain_mean"].eq(True).sum()):
+        return [Message("plain_mean", _PLAIN_MEAN, {"count": count})]
+    return []
+
+
+def make_policy_list(lease: Lease) -> None:
+    made = _list_of(lease)
+    attempts = _still_here(*_load(made))
+    lease.progress(0.5)
+    policy, courses, notes = made.policy, _courses(), []
+    credited = courses.loc[attempts["course"].unique(), "credits"].notna().any()
+    if policy.measure == Measure.CREDITS_OWED and not credited:
+        policy = replace(policy, measure=Measure.FAILED_COURSES.value)
+        notes.append(Message("no_credits", _NO_CREDITS))
+    table = standings(attempts, courses, policy)
+    names = course_labels(attempts["course"].unique().tolist())
+    rows = [
+        PolicyWarning(
+            parent=made,
+            student_id=row.Index,
+            level=Level.values[row.severity - 1],
+            credits_owed=row.credits_owed if credited else None,
+            failed_courses=row.failed_courses,
+            mean=None if pd.isna(row.mean) else row.mean,
+            courses=sorted(names[pk] for pk in row.courses) if row.failed_courses else [],
+        )
+        for row in table[table["severity"] > 0].itertuples()
+    ]
+    _store(lease, rows)
+    notes += _credit_notes(table, policy)
+    _finish(lease, notes, considered_count=len(table), measure=policy.measure)
+
+
+def _held_out_ids(students: QuerySet[Student], cohort: str) -> list[int]:
+    listed = list(students.values_list("pk", "number", "cohort"))
+    held = [pk for pk, number, own in listed if (own == cohort if cohort else is_held_out(number))]
+    if cohort and len(held) in {0, len(listed)}:
+        template = gettext_noop(
+            "To hold out the cohort “%(cohort)s”, the dataset needs students both in it and "
+            "outside it. Hold out a share of all students instead."
+        )
+        raise InputError("bad_cohort", template, cohort=cohort)
+    return held
+
+
+def _minable(attempts: pd.DataFrame) -> tuple[pd.DataFrame, list[Message]]:
+    graded = attempts[~attempts["course"].map(_courses()["pass_fail"]).astype(bool)]
+    dated = graded[graded["term"] != NO_TERM]
+    if dated["term_order"].nunique() < 2:
+        template = gettext_noop(
+            "Warning by rule needs scores from at least two terms. Add another term to the "
+            "dataset, or warn by policy."
+        )
+        raise InputError("too_few_terms", template)
+    count = len(graded) - len(dated)
+    return dated, [Message("termless", _TERMLESS, {"count": count})] if count else []
+
+
+def _yet_to_take(found: pd.DataFrame, attempts: pd.DataFrame) -> pd.DataFrame:
+    taken = attempts[attempts["status"] != Attempt.Status.WITHDRAWN]
+    pairs = (pd.MultiIndex.from_frame(one[["student", "course"]]) for one in (found, taken))
+    return found[~next(pairs).isin(next(pairs))]
+
+
+def make_rule_list(lease: Lease) -> None:
+    made = _list_of(lease)
+    search = made.search
+    attempts, students = _load(made)
+    dated, notes = _minable(attempts)
+    held_out = _held_out_ids(students, search.held_out_cohort)
+    trial = mine_and_replay(dated, held_out, search, lease.stage(0.1, 0.9))
+    if trial.links and not trial.cases["by_rules"].any():
+        template = gettext_noop(
+            "Rules were found, but none of them could be tried on the held-out students, so no "
+            "list is shown. Hold out students who have taken the later courses."
+        )
+        raise InputError("untestable", template)
+
+    scores = _still_here(first_scores(dated), students)
+    found = _yet_to_take(matches(trial.links, scores, search.below), attempts)
+    names = course_labels(dated["course"].unique().tolist())
+    with lease.batch():
+        rules = WarningRule.objects.bulk_create(
+            WarningRule(
+                parent=made,
+                earlier_course=names[link.earlier],
+                later_course=names[link.later],
+                target_id=link.later,
+                count=link.count,
+                if_count=link.if_count,
+                then_count=link.then_count,
+                total=link.total,
+                specific=link.specific,
+            )
+            for link in trial.links
+        )
+    rows = [
+        RuleWarning(parent=made, student_id=row.student, rule=rules[row.link], score=row.score)
+        for row in found.itertuples()
+    ]
+    _store(lease, rows)
+    _finish(
+        lease,
+        [*notes, *trial.notes],
+        considered_count=scores["student"].nunique(),
+        back_test_counts=asdict(BackTest.of(trial.cases)) if rules else None,
+    )

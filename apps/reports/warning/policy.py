@@ -1,0 +1,126 @@
+"""Warning by policy: each student's standing, against three levels."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+from django.db.models import TextChoices
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop, pgettext_lazy
+
+from apps.scores.models import Attempt
+from eduanalytics.engines import InputError
+from eduanalytics.engines.sheets import choose_attempts
+
+
+class Measure(TextChoices):
+    CREDITS_OWED = "credits_owed", _("Credits owed")
+    FAILED_COURSES = "failed_courses", _("Courses still failed")
+    MEAN = "mean", _("Credit-weighted mean")
+
+
+class Level(TextChoices):
+    YELLOW = "yellow", pgettext_lazy("warning level", "Yellow")
+    ORANGE = "orange", pgettext_lazy("warning level", "Orange")
+    RED = "red", pgettext_lazy("warning level", "Red")
+
+
+DEFAULT_LEVELS: Mapping[str, Sequence[float]] = {
+    Measure.CREDITS_OWED.value: (5, 15, 25),
+    Measure.FAILED_COURSES.value: (1, 4, 7),
+    Measure.MEAN.value: (65, 60, 55),
+}
+HIGHEST_LEVEL = 1000
+
+_CLEARING = [Attempt.Status.PASSED, Attempt.Status.EXEMPT]
+_FAILING = [
+    Attempt.Status.SCORED,
+    Attempt.Status.FAILED,
+    Attempt.Status.ABSENT,
+    Attempt.Status.CHEATING,
+    Attempt.Status.DISQUALIFIED,
+]
+_DIGITS = 9  # 0.1 + 0.2 credits are not over 0.3
+
+
+@dataclass(frozen=True)
+class Policy:
+    """`levels` has the yellow, orange and red limits of every measure.
+
+    A student is warned when over a limit or, by the mean, under it.
+    """
+
+    measure: str
+    levels: Mapping[str, Sequence[float]]
+    pass_mark: float
+    retake_policy: str
+
+    def __post_init__(self) -> None:
+        for measure, limits in self.levels.items():
+            rising = limits[::-1] if measure == Measure.MEAN else limits
+            top = 100 if measure == Measure.MEAN else HIGHEST_LEVEL
+            if (
+                len(limits) != len(Level)
+                or not all(math.isfinite(limit) and 0 <= limit <= top for limit in limits)
+                or any(lower >= upper for lower, upper in pairwise(rising))
+            ):
+                template = gettext_noop(
+                    "Give three limits, from yellow to red: rising from 0 to 1000 for credits and "
+                    "courses, and falling from 100 to 0 for the mean."
+                )
+                raise InputError("invalid_levels", template)
+
+
+def owed_courses(attempts: pd.DataFrame, pass_mark: float) -> pd.DataFrame:
+    """The student and course of whatever was failed, and passed at no sitting."""
+    outcomes = attempts[["student", "course"]].assign(
+        cleared=(attempts["score"] >= pass_mark) | attempts["status"].isin(_CLEARING),
+        tried=attempts["status"].isin(_FAILING),
+    )
+    ever = outcomes.groupby(["student", "course"], as_index=False).any()
+    return ever.loc[ever["tried"] & ~ever["cleared"], ["student", "course"]]
+
+
+def _means(attempts: pd.DataFrame, courses: pd.DataFrame, retake_policy: str) -> pd.DataFrame:
+    chosen = choose_attempts(attempts, policy=retake_policy).join(courses, on="course")
+    scored = chosen[chosen["score"].notna() & ~chosen["pass_fail"]]
+    own = scored.assign(
+        points=scored["score"] * scored["credits"], unknown=scored["credits"].isna()
+    ).groupby("student")
+    credits = own["credits"].sum()
+    plain = own["unknown"].any() | (credits == 0)
+    mean = (own["points"].sum() / credits).mask(plain, own["score"].mean())
+    return pd.DataFrame({"mean": mean.round(_DIGITS), "plain_mean": plain})
+
+
+def standings(attempts: pd.DataFrame, courses: pd.DataFrame, policy: Policy) -> pd.DataFrame:
+    """A row for each student, worst first. `courses` has `credits` and `pass_fail`, by id.
+
+    `severity` is 0 for no warning, up to 3 for red. Where a course has no credits, its students
+    are also judged by their count of courses (`uncredited`), and their mean is a `plain_mean`.
+    """
+    owed = owed_courses(attempts, policy.pass_mark).join(courses, on="course")
+    own = owed.assign(unknown=owed["credits"].isna()).groupby("student")
+    students = np.unique(attempts["student"])
+    table = pd.DataFrame(
+        {
+            "credits_owed": own["credits"].sum().round(_DIGITS).reindex(students, fill_value=0),
+            "failed_courses": own.size().reindex(students, fill_value=0),
+            "uncredited": own["unknown"].any().reindex(students, fill_value=False),
+            "courses": own["course"].agg(list).reindex(students),
+        }
+    ).join(_means(attempts, courses, policy.retake_policy))
+
+    def severity(measure: str) -> pd.Series:
+        beyond = table[measure].lt if measure == Measure.MEAN else table[measure].gt
+        return sum(beyond(limit).astype(int) for limit in policy.levels[measure])
+
+    table["severity"] = severity(policy.measure)
+    if policy.measure == Measure.CREDITS_OWED:
+        by_count = severity(Measure.FAILED_COURSES.value) * table["uncredited"]
+        table["severity"] = np.maximum(table["severity"], by_count)
+    rising = [False, policy.measure == Measure.MEAN]
+    return table.sort_values(["severity", policy.measure], ascending=rising, kind="stable")

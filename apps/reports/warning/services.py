@@ -1,0 +1,118 @@
+"""Starting, reading, exporting and deleting warning lists."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext_noop
+
+from apps.accounts.models import User
+from apps.audit.models import Action
+from apps.audit.services import record
+from apps.jobs.services import cancel, enqueue
+from apps.reports.models import WarningList
+from apps.reports.warning.links import DEFAULT_CONFIDENCE, Search
+from apps.reports.warning.policy import DEFAULT_LEVELS, Measure, Policy
+from apps.reports.warning.rows import Selection, warnings_in
+from apps.reports.warning.workbook import to_workbook
+from apps.scores.models import Dataset, GradingScale, Term
+from apps.ui.api import Conflict
+
+POLICY_JOB, RULES_JOB = "reports.policy", "reports.rules"
+
+
+def start_policy_list(
+    user: User | None,
+    dataset: Dataset,
+    *,
+    measure: str = Measure.CREDITS_OWED.value,
+    levels: Mapping[str, Sequence[float]] | None = None,
+    last_term: Term | None = None,
+) -> WarningList:
+    """Queue a list. `levels` replaces the default limits of the measures that it names."""
+    scale = GradingScale.of(dataset.department)
+    limits = {**DEFAULT_LEVELS, **(levels or {})}
+    policy = Policy(measure, limits, scale.pass_mark, scale.retake_policy)
+    return _start(user, dataset, WarningList.Kind.POLICY, policy, last_term)
+
+
+def default_low_score(scale: GradingScale) -> float:
+    """The top of the lowest passing band, which on the usual scale means "D or below"."""
+    above = [edge for edge in scale.band_edges if edge > scale.pass_mark]
+    return float(min(above, default=scale.pass_mark))
+
+
+def start_rule_list(
+    user: User | None,
+    dataset: Dataset,
+    *,
+    below: float | None = None,
+    min_confidence: float = DEFAULT_CONFIDENCE,
+    specific_only: bool = False,
+    held_out_cohort: str = "",
+    last_term: Term | None = None,
+) -> WarningList:
+    """Queue the mining, the back-test and the list, as one job."""
+    if below is None:
+        below = default_low_score(GradingScale.of(dataset.department))
+    search = Search(below, min_confidence, specific_only, held_out_cohort)
+    return _start(user, dataset, WarningList.Kind.RULES, search, last_term)
+
+
+@transaction.atomic
+def _start(
+    user: User | None,
+    dataset: Dataset,
+    kind: WarningList.Kind,
+    options: Policy | Search,
+    last_term: Term | None,
+) -> WarningList:
+    if not (upload_ids := dataset.upload_ids()):
+        template = gettext_noop("This dataset has no grades yet. Finish an upload first.")
+        raise Conflict("empty_dataset", template)
+    job = POLICY_JOB if kind == WarningList.Kind.POLICY else RULES_JOB
+    return WarningList.objects.create(
+        department=dataset.department,
+        created_by=user,
+        kind=kind,
+        dataset=dataset,
+        upload_ids=upload_ids,
+        last_term=last_term,
+        options=asdict(options),
+        job=enqueue(job, department=dataset.department, owner=user),
+    )
+
+
+def _audit(user: User, made: WarningList, action: Action, template: str) -> None:
+    record(user, action, template, number=made.pk, dataset=made.dataset.name)
+
+
+def _require_ready(made: WarningList) -> None:
+    if not made.job.is_ready:
+        raise Conflict("not_ready", gettext_noop("This list is not ready."))
+
+
+def view_list(user: User, made: WarningList, selection: Selection) -> QuerySet[Any]:
+    _require_ready(made)
+    template = gettext_noop("Viewed warning list %(number)s of the dataset “%(dataset)s”.")
+    _audit(user, made, Action.VIEW, template)
+    return warnings_in(made, selection)
+
+
+def export_list(user: User, made: WarningList, selection: Selection) -> tuple[bytes, str]:
+    """The workbook and its name."""
+    _require_ready(made)
+    content = to_workbook(made, selection)
+    template = gettext_noop("Exported warning list %(number)s of the dataset “%(dataset)s”.")
+    _audit(user, made, Action.EXPORT, template)
+    return content, f"{made}.xlsx"
+
+
+@transaction.atomic
+def delete_list(user: User, made: WarningList) -> None:
+    cancel([made.job_id])
+    template = gettext_noop("Deleted warning list %(number)s of the dataset “%(dataset)s”.")
+    _audit(user, made, Action.DELETE, template)
+    made.delete()

@@ -1,0 +1,71 @@
+"""A list as an xlsx file. It is written on each request, so no stored copy outlives erasure."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from apps.reports.models import PolicyWarning, RuleWarning, WarningList
+from apps.reports.warning import wording
+from apps.reports.warning.policy import Measure
+from apps.reports.warning.rows import Selection, warnings_in
+from apps.scores.models import Student
+from apps.ui.spreadsheets import Sheet, to_xlsx
+from apps.ui.tags import translated
+
+
+def to_workbook(made: WarningList, selection: Selection) -> bytes:
+    rows = warnings_in(made, selection).iterator()
+    header, cells = _by_policy(rows) if made.by_policy else _by_rule(rows, made.search.below)
+    who = [_("Student number"), _("Full name"), _("Cohort"), _("Major"), _("Class")]
+    return to_xlsx(
+        Sheet(_("Early warning"), [*who, pgettext("of a student", "Status"), *header], cells),
+        Sheet(_("About this list"), [str(made), _("Internal: true figures")], _about(made)),
+    )
+
+
+def _who(student: Student) -> list[str]:
+    groups = [student.cohort, student.major, student.class_name]
+    return [student.number, student.name, *groups, student.get_status_display()]
+
+
+def _by_policy(rows: Iterable[PolicyWarning]) -> tuple[list[object], Iterable[list[object]]]:
+    separator = pgettext("between courses", "; ")
+    return [_("Warning level"), *Measure.labels, _("Courses owed")], (
+        [
+            *_who(row.student),
+            row.get_level_display(),
+            row.credits_owed,
+            row.failed_courses,
+            None if row.mean is None else round(row.mean, 2),
+            separator.join(row.courses),
+        ]
+        for row in rows
+    )
+
+
+def _by_rule(
+    rows: Iterable[RuleWarning], below: float
+) -> tuple[list[object], Iterable[list[object]]]:
+    rates = [f"{_('Confidence')} (%)", f"{_('Base rate')} (%)"]
+    return [_("Course yet to take"), _("Rule"), _("Earlier score"), *rates], (
+        [
+            *_who(row.student),
+            row.rule.later_course,
+            wording.rule_text(row.rule, below),
+            row.score,
+            round(100 * row.rule.confidence, 1),
+            round(100 * row.rule.base_rate, 1),
+        ]
+        for row in rows
+    )
+
+
+def _about(made: WarningList) -> Iterator[Sequence[object]]:
+    yield _("Made on"), timezone.localdate(made.created_at).isoformat()
+    yield from wording.settings(made)
+    yield from ([translated(note)] for note in made.notes)
+    if test := made.back_test:
+        header, rows = wording.accuracy_table(test)
+        yield from ([], [wording.verdict(test)], [wording.extent(test)], header, *rows)
