@@ -10,6 +10,7 @@ import pandas as pd
 from django.db.models import QuerySet
 
 from apps.scores.models import Attempt, Course, Section, Student
+from eduanalytics.engines.sheets import choose_attempts
 
 NO_TERM = 0
 """The `term` and `term_order` of an attempt whose term is unknown."""
@@ -27,12 +28,16 @@ _COLUMNS = {
 }
 
 
-def load_attempts(attempts: QuerySet[Attempt]) -> pd.DataFrame:
-    """A row per attempt. `upload`, `student`, `section`, `course` and `term` are row ids."""
-    rows = attempts.order_by().values_list(*_COLUMNS).iterator(_CHUNK)
-    parts = [_typed([])]
+def load_attempts(attempts: QuerySet[Attempt], **more: str) -> pd.DataFrame:
+    """A row per attempt. `upload`, `student`, `section`, `course` and `term` are row ids.
+
+    `more` names further fields with their types, such as `text="str"`.
+    """
+    types = _COLUMNS | more
+    rows = attempts.order_by().values_list(*types).iterator(_CHUNK)
+    parts = [_typed([], types)]
     while chunk := list(islice(rows, _CHUNK)):
-        parts.append(_typed(chunk))
+        parts.append(_typed(chunk, types))
     frame = pd.concat(parts, ignore_index=True)
     sections = pd.DataFrame(
         Section.objects.values_list("pk", "course", "term", "term__position"),
@@ -42,8 +47,8 @@ def load_attempts(attempts: QuerySet[Attempt]) -> pd.DataFrame:
     return frame.join(sections, on="section")
 
 
-def _typed(rows: list[tuple[Any, ...]]) -> pd.DataFrame:
-    return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
+def _typed(rows: list[tuple[Any, ...]], types: dict[str, Any]) -> pd.DataFrame:
+    return pd.DataFrame(rows, columns=list(types)).astype(types)
 
 
 @dataclass(frozen=True)
@@ -75,6 +80,25 @@ class Scope:
 
     def in_terms(self, frame: pd.DataFrame) -> pd.DataFrame:
         return frame[np.isin(frame["term"], self.terms)] if self.terms else frame
+
+
+def counted_attempts(upload_ids: Sequence[int], scope: Scope, retake_policy: str) -> pd.DataFrame:
+    """A row for each student and course in the scope: see `count_once`."""
+    return scope.in_terms(count_once(load_attempts(scope.attempts(upload_ids)), retake_policy))
+
+
+def count_once(attempts: pd.DataFrame, retake_policy: str) -> pd.DataFrame:
+    """For each student and course, the `score` and `status` that the retake policy picks.
+
+    `section`, `term` and `term_order` are those of the first sitting, so a retake never moves a
+    student to another term.
+    """
+    keys, place = ["student", "course"], ["section", "term", "term_order"]
+    results = [*keys, "score", "status"]
+    chosen = choose_attempts(attempts, policy=retake_policy)
+    if retake_policy == "first" or len(chosen) == len(attempts):
+        return chosen[results + place]
+    return chosen[results].merge(choose_attempts(attempts, policy="first")[keys + place], on=keys)
 
 
 def course_labels(course_ids: Iterable[int]) -> dict[int, str]:

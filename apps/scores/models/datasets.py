@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from typing import ClassVar, Self
+from uuid import uuid4
 
 from django.db import models
 from django.db.models import Exists, OuterRef
@@ -46,21 +47,70 @@ class UploadQuerySet(models.QuerySet["Upload"]):
 
 
 class Upload(JobBacked):
-    """One file and its attempts. Once committed it never changes, except by erasure."""
+    """One file and its attempts. Once committed it never changes, except by erasure.
+
+    Files sent together share a `batch`. If they are for a new dataset, `dataset` is empty until
+    the first of them commits, so that a refused file leaves none behind.
+    """
 
     class Mode(models.TextChoices):
         ADD = "add", _("Adds results")
         CORRECT = "correct", _("Corrects earlier results")
 
-    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="uploads")
+    class Origin(models.TextChoices):
+        GUESSED = "guessed", "guessed"
+        REMEMBERED = "remembered", "remembered"
+        GIVEN = "given", "given"
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, null=True, related_name="uploads")
+    dataset_name = models.CharField(max_length=150, blank=True)
+    batch = models.UUIDField(default=uuid4, db_index=True)
     mode = models.CharField(max_length=10, choices=Mode, default=Mode.ADD)
     file_name = models.CharField(max_length=255)
     file = models.OneToOneField(StoredFile, models.SET_NULL, null=True, related_name="+")
+    altered = models.BooleanField(default=False)  # a student was erased from it
+
+    course = models.CharField(max_length=255, blank=True)
+    term = models.CharField(max_length=150, blank=True)
+    mapping = models.JSONField(null=True)  # null until read: the remembered one then applies
+    mapping_origin = models.CharField(max_length=10, choices=Origin, default=Origin.GUESSED)
+    course_codes = models.JSONField(default=dict)  # the code meant by a name that has several
+    review = models.BooleanField(default=False)  # stop at the preview even without an error
+
+    layout_key = models.CharField(max_length=100, blank=True)
+    findings = models.JSONField(default=list)
+    previews = models.JSONField(default=list)
+    summary = models.JSONField(null=True)
+    introduced = models.JSONField(default=dict)  # ids to take back if it never commits
 
     objects: ClassVar = UploadQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.file_name
+
+    @property
+    def needs_review(self) -> bool:
+        return self.job.status == Status.NEEDS_REVIEW
+
+    @property
+    def error_count(self) -> int:
+        return sum(finding["level"] == "error" for finding in self.findings)
+
+
+class RememberedMapping(models.Model):
+    """The corrections with which a department last committed a file of this layout."""
+
+    department = models.ForeignKey(Department, models.CASCADE, related_name="+")
+    layout_key = models.CharField(max_length=100)
+    mapping = models.JSONField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["department", "layout_key"], name="layout_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"mapping {self.pk}"
 
 
 class AttemptQuerySet(models.QuerySet["Attempt"]):
@@ -68,6 +118,12 @@ class AttemptQuerySet(models.QuerySet["Attempt"]):
         """What these uploads say, after their own corrections."""
         replaced = Supersession.objects.filter(attempt=OuterRef("pk"), upload__in=upload_ids)
         return self.filter(~Exists(replaced), upload__in=upload_ids)
+
+    def current(self) -> Self:
+        """What all committed uploads say, after their corrections."""
+        committed = Upload.objects.committed()
+        replaced = Supersession.objects.filter(attempt=OuterRef("pk"), upload__in=committed)
+        return self.filter(~Exists(replaced), upload__job__status=Status.READY)
 
 
 class Attempt(models.Model):
@@ -114,3 +170,22 @@ class Supersession(models.Model):
 
     def __str__(self) -> str:
         return f"upload {self.upload_id} replaces attempt {self.attempt_id}"
+
+
+class Change(models.Model):
+    """A result that an upload states differently from its dataset.
+
+    Each side is the text as typed and its outcome: an attempt's status, or "voided".
+    """
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="changes")
+    student = models.ForeignKey(Student, models.CASCADE, related_name="+")
+    section = models.ForeignKey(Section, models.PROTECT, related_name="+")
+    kind = models.CharField(max_length=10, choices=Attempt.Kind)
+    old_text = models.CharField(max_length=100)
+    old_outcome = models.CharField(max_length=15)
+    new_text = models.CharField(max_length=100)
+    new_outcome = models.CharField(max_length=15)
+
+    def __str__(self) -> str:
+        return f"change {self.pk}"

@@ -3,6 +3,7 @@ from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.models import Department
 from apps.ui.bands import Band, bands_for
+from eduanalytics.engines.sheets import GradingRules
 
 
 def default_edges() -> list[float]:
@@ -21,6 +22,7 @@ class GradingScale(models.Model):
     band_edges = models.JSONField(default=default_edges)
     pass_mark = models.FloatField(default=60)
     retake_policy = models.CharField(max_length=10, choices=Retakes, default=Retakes.FIRST)
+    grade_values = models.JSONField(default=dict)  # GradingRules; what it lacks is the default
 
     def __str__(self) -> str:
         return str(self.department)
@@ -33,3 +35,8 @@ class GradingScale(models.Model):
     @property
     def bands(self) -> list[Band]:
         return bands_for(self.band_edges)
+
+    @property
+    def rules(self) -> GradingRules:
+        """What grade words and letters are worth, for reading a sheet."""
+        return GradingRules.from_json(self.grade_values)
