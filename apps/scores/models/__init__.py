@@ -1,4 +1,5 @@
 from apps.scores.models.datasets import (
+    VOIDED,
     Attempt,
     Change,
     Dataset,
@@ -10,6 +11,7 @@ from apps.scores.models.grading import GradingScale
 from apps.scores.models.register import Course, Section, Student, Term
 
 __all__ = [
+    "VOIDED",
     "Attempt",
     "Change",
     "Course",

@@ -11,6 +11,8 @@ from apps.accounts.models import Department, Role, User
 from apps.jobs.models import JobBacked, Status, StoredFile
 from apps.scores.models.register import Section, Student
 
+VOIDED = "voided"
+
 
 class DatasetQuerySet(models.QuerySet["Dataset"]):
     def visible_to(self, user: User) -> Self:
@@ -68,6 +70,7 @@ class Upload(JobBacked):
     mode = models.CharField(max_length=10, choices=Mode, default=Mode.ADD)
     file_name = models.CharField(max_length=255)
     file = models.OneToOneField(StoredFile, models.SET_NULL, null=True, related_name="+")
+    sha256 = models.CharField(max_length=64, blank=True)
     altered = models.BooleanField(default=False)  # a student was erased from it
 
     course = models.CharField(max_length=255, blank=True)
@@ -175,7 +178,7 @@ class Supersession(models.Model):
 class Change(models.Model):
     """A result that an upload states differently from its dataset.
 
-    Each side is the text as typed and its outcome: an attempt's status, or "voided".
+    Each side is the text as typed and its outcome: an attempt's status, or VOIDED.
     """
 
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="changes")

@@ -1,0 +1,106 @@
+from dataclasses import asdict
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from apps.accounts.access import caller, role_permission
+from apps.accounts.models import Role
+from apps.scores import services
+from apps.scores.auditing import note_dataset_view
+from apps.scores.figures import course_figures
+from apps.scores.frames import Scope, counted_attempts
+from apps.scores.models import Dataset, GradingScale, Term
+from apps.scores.scoping import ScopeSerializer
+from apps.scores.selectors import attempts_in, sections_of, students_of
+
+
+class DatasetSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField(read_only=True)
+    name = serializers.CharField(max_length=150)
+    visible_to_students = serializers.BooleanField()
+    department = serializers.IntegerField(source="department_id", read_only=True)
+    created_at = serializers.DateTimeField(read_only=True)
+
+
+class TermSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+
+
+class DatasetDetailSerializer(DatasetSerializer):
+    students = serializers.SerializerMethodField()
+    courses = serializers.SerializerMethodField()
+    terms = serializers.SerializerMethodField()
+    uploads = serializers.ListField(source="upload_ids", child=serializers.IntegerField())
+
+    def get_students(self, dataset: Dataset) -> int:
+        return students_of(attempts_in(dataset)).count()
+
+    def get_courses(self, dataset: Dataset) -> int:
+        return sections_of(attempts_in(dataset)).values("course").distinct().count()
+
+    @extend_schema_field(TermSerializer(many=True))
+    def get_terms(self, dataset: Dataset) -> Any:
+        terms = Term.objects.filter(pk__in=sections_of(attempts_in(dataset)).values("term"))
+        return TermSerializer(terms, many=True).data
+
+
+class CourseFiguresSerializer(serializers.Serializer[Any]):
+    course = serializers.CharField()
+    course_id = serializers.IntegerField()
+    code = serializers.CharField()
+    credits = serializers.FloatField(allow_null=True)
+    pass_fail = serializers.BooleanField()
+    enrolled = serializers.IntegerField()
+    sat = serializers.IntegerField()
+    mean = serializers.FloatField(allow_null=True)
+    deviation = serializers.FloatField(allow_null=True)
+    pass_rate = serializers.FloatField(allow_null=True)
+    bands = serializers.DictField(child=serializers.IntegerField())
+
+
+class DatasetViewSet(viewsets.ReadOnlyModelViewSet[Dataset]):
+    """Named sets of committed uploads."""
+
+    queryset = Dataset.objects.none()
+    permission_classes = [role_permission(Role.STAFF)]
+    lookup_value_converter = "int"
+
+    def get_queryset(self) -> QuerySet[Dataset]:
+        return Dataset.objects.visible_to(caller(self.request))
+
+    def get_serializer_class(self) -> type[DatasetSerializer]:
+        return DatasetSerializer if self.action == "list" else DatasetDetailSerializer
+
+    @extend_schema(request=DatasetSerializer)
+    def partial_update(self, request: Request, pk: int) -> Response:
+        """Rename a dataset, or show or hide students' own results."""
+        dataset, sent = self.get_object(), DatasetSerializer(data=request.data, partial=True)
+        sent.is_valid(raise_exception=True)
+        if name := sent.validated_data.get("name"):
+            services.rename_dataset(caller(request), dataset, name)
+        if (visible := sent.validated_data.get("visible_to_students")) is not None:
+            services.set_visibility(caller(request), dataset, visible)
+        return Response(DatasetDetailSerializer(dataset).data)
+
+    @extend_schema(parameters=[ScopeSerializer], responses=CourseFiguresSerializer(many=True))
+    @action(detail=True)
+    def courses(self, request: Request, pk: int) -> Response:
+        """Each course's true figures, after the department's retake policy."""
+        dataset, asked = self.get_object(), ScopeSerializer(data=request.query_params)
+        asked.is_valid(raise_exception=True)
+        scale, scope = GradingScale.of(dataset.department), Scope.from_json(asked.validated_data)
+        counted = counted_attempts(dataset.upload_ids(), scope, scale.retake_policy)
+        letters = [band.letter for band in scale.bands]
+        rows = [
+            asdict(row) | {"bands": dict(zip(letters, row.bands, strict=True))}
+            for row in course_figures(counted, scale)
+        ]
+        note_dataset_view(caller(request), dataset)
+        page = self.paginate_queryset(rows)
+        return self.get_paginated_response(CourseFiguresSerializer(page, many=True).data)

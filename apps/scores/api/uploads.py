@@ -1,0 +1,180 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext, gettext_noop
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from apps.accounts.access import caller, role_permission
+from apps.accounts.models import Role
+from apps.jobs.api import AcceptedSerializer, JobBackedSerializer, JobBackedViewSet, accepted
+from apps.scores import services
+from apps.scores.api.previews import FindingSerializer, SheetSerializer
+from apps.scores.auditing import note_upload_view
+from apps.scores.models import VOIDED, Attempt, Dataset, Upload
+from apps.scores.selectors import changes_of
+from apps.scores.services.uploads import check_size
+from eduanalytics.engines import InputError
+from eduanalytics.engines.sheets import Finding, SheetMapping
+
+_LARGEST_ID = 2**31 - 1
+
+
+@extend_schema_field(OpenApiTypes.OBJECT)
+class MappingField(serializers.JSONField):
+    def to_internal_value(self, data: Any) -> Any:
+        return SheetMapping.from_json(super().to_internal_value(data))
+
+
+@extend_schema_field({"type": "object", "additionalProperties": {"type": "string"}})
+class CourseCodesField(serializers.JSONField):
+    def to_internal_value(self, data: Any) -> Any:
+        code = serializers.CharField(allow_blank=True, max_length=64)
+        codes = serializers.DictField(child=code).run_validation(super().to_internal_value(data))
+        return {serializers.CharField().run_validation(name): its for name, its in codes.items()}
+
+
+class RevisionSerializer(serializers.Serializer[Any]):
+    course = serializers.CharField(
+        required=False, allow_blank=True, max_length=255, help_text="For a sheet that names none."
+    )
+    term = serializers.CharField(
+        required=False, allow_blank=True, max_length=150, help_text="For rows that name none."
+    )
+    mode = serializers.ChoiceField(Upload.Mode.values, required=False)
+    mapping = MappingField(required=False, help_text="How to read the sheet, as JSON.")
+    course_codes = CourseCodesField(
+        required=False, help_text="For a course name that fits several codes, the one meant."
+    )
+    review = serializers.BooleanField(default=False, help_text="Stop at the preview in any case.")
+
+
+class NewUploadSerializer(RevisionSerializer):
+    file = serializers.FileField(allow_empty_file=True, max_length=255)
+    dataset = serializers.IntegerField(required=False, min_value=1, max_value=_LARGEST_ID)
+    name = serializers.CharField(required=False, max_length=150, help_text="Of a new dataset.")
+    department = serializers.IntegerField(required=False, min_value=1, max_value=_LARGEST_ID)
+
+
+class SummarySerializer(serializers.Serializer[Any]):
+    attempts = serializers.IntegerField()
+    students = serializers.IntegerField()
+    courses = serializers.IntegerField()
+    terms = serializers.IntegerField()
+    added = serializers.IntegerField()
+    replaced = serializers.IntegerField()
+    unchanged = serializers.IntegerField()
+    unordered_terms = serializers.ListField(child=serializers.CharField())
+    unknown_words = serializers.DictField(child=serializers.IntegerField())
+    course_choices = serializers.DictField(
+        child=serializers.ListField(child=serializers.CharField())
+    )
+
+
+class UploadSerializer(JobBackedSerializer):
+    dataset = serializers.IntegerField(
+        source="dataset_id", allow_null=True, help_text="Null until a new dataset is committed."
+    )
+    file_name = serializers.CharField()
+    mode = serializers.ChoiceField(Upload.Mode.values)
+    course = serializers.CharField()
+    term = serializers.CharField()
+    mapping = serializers.DictField(allow_null=True)
+    altered = serializers.BooleanField(help_text="A student was erased from it.")
+    summary = SummarySerializer(allow_null=True)
+    findings = serializers.SerializerMethodField()
+
+    @extend_schema_field(FindingSerializer(many=True))
+    def get_findings(self, upload: Upload) -> list[dict[str, Any]]:
+        return [Finding.from_json(stored).render(gettext) for stored in upload.findings]
+
+
+class PreviewSerializer(serializers.Serializer[Any]):
+    sheets = SheetSerializer(many=True, source="previews")
+
+
+class ChangeSerializer(serializers.Serializer[Any]):
+    student = serializers.CharField(source="student.number")
+    course = serializers.CharField(source="section.course.name")
+    course_id = serializers.IntegerField(source="section.course_id")
+    term = serializers.CharField(source="section.term", allow_null=True)
+    kind = serializers.ChoiceField(Attempt.Kind.values)
+    old_text = serializers.CharField()
+    old_outcome = serializers.ChoiceField([*Attempt.Status.values, VOIDED])
+    new_text = serializers.CharField()
+    new_outcome = serializers.ChoiceField([*Attempt.Status.values, VOIDED])
+
+
+class UploadViewSet(JobBackedViewSet[Upload]):
+    """Grade sheets, and how each was understood."""
+
+    queryset = Upload.objects.none()
+    serializer_class = UploadSerializer
+    permission_classes = [role_permission(Role.STAFF)]
+
+    def get_queryset(self) -> QuerySet[Upload]:
+        uploads = Upload.objects.visible_to(caller(self.request)).select_related("job")
+        return uploads.defer("previews", "introduced").order_by("-pk")
+
+    @extend_schema(
+        request={MultiPartParser.media_type: NewUploadSerializer},
+        responses={202: AcceptedSerializer},
+    )
+    def create(self, request: Request) -> Response:
+        """Send a file. A clean one commits by itself; one with errors stops at `needs_review`."""
+        sent = NewUploadSerializer(data=request.data)
+        sent.is_valid(raise_exception=True)
+        options, user = dict(sent.validated_data), caller(request)
+        if "dataset" in options:
+            if "name" in options:
+                template = gettext_noop("Give a dataset or a name for a new one, not both.")
+                raise InputError("dataset_and_name", template)
+            datasets = Dataset.objects.visible_to(user)
+            options["dataset"] = get_object_or_404(datasets, pk=options["dataset"])
+        file, options["department_id"] = options.pop("file"), options.pop("department", None)
+        check_size(file.name, file.size)
+        return accepted(services.start_upload(user, file.name, file.read(), **options))
+
+    @extend_schema(request=RevisionSerializer, responses={202: AcceptedSerializer})
+    @action(detail=True, methods=["post"])
+    def revise(self, request: Request, pk: int) -> Response:
+        """Read a file that needs review again, with corrections. If clean, it then commits."""
+        upload, sent = self.get_object(), RevisionSerializer(data=request.data)
+        sent.is_valid(raise_exception=True)
+        return accepted(services.revise_upload(caller(request), upload, **sent.validated_data))
+
+    @extend_schema(request=None, responses={202: AcceptedSerializer})
+    @action(detail=True, methods=["post"])
+    def commit(self, request: Request, pk: int) -> Response:
+        """Commit a file that waits for review and has no error."""
+        return accepted(services.commit_upload(caller(request), self.get_object()))
+
+    @extend_schema(request=None, responses=AcceptedSerializer)
+    @action(detail=True, methods=["post"])
+    def cancel(self, request: Request, pk: int) -> Response:
+        """Give up a file that has not committed, and delete it."""
+        services.discard_upload(self.get_object())
+        return Response(AcceptedSerializer(self.get_object()).data)
+
+    @extend_schema(responses=PreviewSerializer)
+    @action(detail=True)
+    def preview(self, request: Request, pk: int) -> Response:
+        """Each sheet's columns with their roles, its first rows and those with findings."""
+        upload = self.get_object()
+        note_upload_view(caller(request), upload)
+        return Response(PreviewSerializer(upload).data)
+
+    @extend_schema(responses=ChangeSerializer(many=True))
+    @action(detail=True)
+    def changes(self, request: Request, pk: int) -> Response:
+        """The results that the file states differently from its dataset."""
+        upload = self.get_object()
+        note_upload_view(caller(request), upload)
+        page = self.paginate_queryset(changes_of(upload))
+        return self.get_paginated_response(ChangeSerializer(page, many=True).data)

@@ -1,0 +1,1 @@
+"""The work of an upload's job: read the file, check it against what is stored, and store it."""

@@ -1,0 +1,41 @@
+"""Fitting a file's terms into the institution's one order of terms."""
+
+from collections.abc import Sequence
+
+from apps.scores.models import Term
+from eduanalytics.engines.sheets import term_position
+
+
+def arrange(stored: Sequence[str], ordered: Sequence[str], unordered: Sequence[str]) -> list[str]:
+    """All terms, earliest first.
+
+    Terms that name their year and season keep the calendar's order. The others follow the file,
+    where it orders them, and otherwise go last.
+    """
+    order = list(stored)
+    if [term for term in order if term in ordered] != [term for term in ordered if term in order]:
+        order = [term for term in order if term not in ordered or term_position(term)]
+    for term in (*ordered, *unordered):
+        if term not in order and (position := term_position(term)):
+            later = (at for at, other in enumerate(order) if (term_position(other) or 0) > position)
+            order.insert(next(later, len(order)), term)
+    for turn, term in enumerate(ordered):
+        if term not in order:
+            later = (order.index(other) for other in ordered[turn:] if other in order)
+            first_place = next(later, len(order))
+            order.insert(order.index(ordered[turn - 1]) + 1 if turn else first_place, term)
+    return order + [term for term in unordered if term not in order]
+
+
+def store_terms(ordered: Sequence[str], unordered: Sequence[str]) -> list[int]:
+    """Store the new terms in their places, and return their ids."""
+    terms = {term.name: term for term in Term.objects.all()}
+    new, moved = [], []
+    for position, name in enumerate(arrange(list(terms), ordered, unordered), 1):
+        if name not in terms:
+            new.append(Term(name=name, position=position))
+        elif terms[name].position != position:
+            terms[name].position = position
+            moved.append(terms[name])
+    Term.objects.bulk_update(moved, ["position"], batch_size=200)
+    return [term.pk for term in Term.objects.bulk_create(new)]

@@ -1,0 +1,136 @@
+"""Starting an upload, and what staff decide at its preview."""
+
+from collections.abc import Mapping
+from pathlib import PurePath
+from typing import Any
+from uuid import UUID, uuid4
+
+from django.db import transaction
+from django.db.models.functions import Now
+from django.utils.translation import gettext_noop
+
+from apps.accounts.models import Role, User
+from apps.accounts.owning import owning_department
+from apps.audit.models import Action
+from apps.audit.services import record
+from apps.jobs.models import UNFINISHED, Job, Status
+from apps.jobs.registry import HANDLERS
+from apps.jobs.services import enqueue, store_file
+from apps.scores.models import Dataset, Upload
+from apps.ui.api import Conflict
+from eduanalytics.engines import InputError
+from eduanalytics.engines.sheets import MAX_FILE_BYTES, SheetMapping
+
+JOB_KIND = "scores.upload"
+
+
+def check_size(file_name: str, size: int) -> None:
+    """Call it before reading a file into memory."""
+    if size > MAX_FILE_BYTES:
+        template = gettext_noop("%(name)s is larger than the limit of %(limit)s MB. Split it.")
+        raise InputError("file_too_large", template, name=file_name, limit=MAX_FILE_BYTES // 2**20)
+
+
+def _check_mode(mode: str, dataset: Dataset | None) -> None:
+    if mode == Upload.Mode.CORRECT and dataset is None:
+        raise InputError("dataset_needed", gettext_noop("Choose the dataset to correct."))
+
+
+@transaction.atomic
+def start_upload(
+    user: User,
+    file_name: str,
+    content: bytes,
+    *,
+    dataset: Dataset | None = None,
+    name: str = "",
+    department_id: int | None = None,
+    course: str = "",
+    term: str = "",
+    mode: str = Upload.Mode.ADD,
+    mapping: SheetMapping | None = None,
+    course_codes: Mapping[str, str] | None = None,
+    review: bool = False,
+    batch: UUID | None = None,
+) -> Upload:
+    """Queue a file for `dataset`, or for a new one called `name`.
+
+    A file without errors commits by itself, unless `review` asks to stop at the preview. A new
+    dataset exists only from then on: refresh the upload to get it. Files with the same `batch`
+    go to the same new dataset.
+    """
+    check_size(file_name, len(content))
+    _check_mode(mode, dataset)
+    owner_id = dataset.department_id if dataset else department_id
+    department = owning_department(user, owner_id, Role.STAFF)
+    file = store_file(file_name, content)
+    upload = Upload.objects.create(
+        department=department,
+        created_by=user,
+        job=enqueue(JOB_KIND, department=department, owner=user),
+        dataset=dataset,
+        dataset_name=dataset.name if dataset else name or PurePath(file_name).stem[:150],
+        batch=batch or uuid4(),
+        mode=mode,
+        file=file,
+        file_name=file.name,
+        sha256=file.sha256,
+        course=course,
+        term=term,
+        mapping=mapping and mapping.to_json(),
+        mapping_origin=Upload.Origin.GIVEN if mapping else Upload.Origin.GUESSED,
+        course_codes=dict(course_codes or {}),
+        review=review,
+    )
+    record(user, Action.UPLOAD, gettext_noop("Sent a grade sheet, upload #%(id)s"), id=upload.pk)
+    return upload
+
+
+def requeue(user: User | None, upload: Upload, **fields: Any) -> Upload:
+    """Give a locked upload a new job. A job that has ended never runs again."""
+    ended = upload.job_id
+    fields["job"] = enqueue(JOB_KIND, department=upload.department, owner=user)
+    for name, value in fields.items():
+        setattr(upload, name, value)
+    upload.save(update_fields=list(fields))
+    Job.objects.filter(pk=ended).delete()
+    return upload
+
+
+def _awaiting_review(upload: Upload) -> Upload:
+    """The upload as it is now, held until the transaction ends."""
+    current = Upload.objects.select_for_update().filter(pk=upload.pk).first()
+    if current is None or not current.needs_review:
+        raise Conflict("not_in_review", gettext_noop("This upload is not waiting for review."))
+    return current
+
+
+@transaction.atomic
+def revise_upload(user: User, upload: Upload, *, review: bool, **changes: Any) -> Upload:
+    """Read the file again with another `mapping`, `course`, `term`, `mode` or `course_codes`."""
+    upload = _awaiting_review(upload)
+    _check_mode(changes.get("mode", upload.mode), upload.dataset)
+    if "mapping" in changes:
+        changes |= {"mapping": changes["mapping"].to_json(), "mapping_origin": Upload.Origin.GIVEN}
+    return requeue(user, upload, review=review, **changes)
+
+
+@transaction.atomic
+def commit_upload(user: User, upload: Upload) -> Upload:
+    """Queue the commit. The job checks once more, and returns to the preview on a new error."""
+    upload = _awaiting_review(upload)
+    if upload.error_count:
+        template = gettext_noop("Nothing can be committed while an error stands.")
+        raise Conflict("errors_stand", template)
+    return requeue(user, upload, review=False)
+
+
+@transaction.atomic
+def discard_upload(upload: Upload) -> None:
+    """Cancel an upload that has not committed, and delete its file and all that it wrote."""
+    locked = Upload.objects.select_for_update().filter(pk=upload.pk)
+    for job_id in locked.values_list("job", flat=True):
+        open_job = Job.objects.filter(pk=job_id, status__in=[*UNFINISHED, Status.NEEDS_REVIEW])
+        # A worker may be in its last batch, so the dispatcher sweeps once more.
+        if open_job.update(status=Status.CANCELLED, finished_at=Now(), swept=False):
+            HANDLERS[JOB_KIND].discard(job_id)
