@@ -1,0 +1,147 @@
+"""A read spreadsheet, made ready for `scores/sheet.html` and `scores/findings.html`.
+
+Any page that reads a spreadsheet can use these, with `css/scores.css`.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import Any
+
+from django.forms import BoundField
+from django.http import HttpResponse
+from django.utils.translation import gettext, pgettext, pgettext_lazy
+from django_stubs_ext import StrOrPromise
+
+from apps.ui.downloads import download
+from apps.ui.spreadsheets import Sheet, to_xlsx
+from eduanalytics.engines.sheets import Finding, SheetPreview
+
+_LEVELS = {
+    "error": pgettext_lazy("finding", "Error"),
+    "warning": pgettext_lazy("finding", "Check"),
+    "info": pgettext_lazy("finding", "Note"),
+}
+
+
+@dataclass
+class ShownFinding:
+    """`anchor` is the id of its cell, if the grid shows that cell."""
+
+    level: str
+    level_name: StrOrPromise
+    message: str
+    sheet: str
+    cell: str
+    count: int
+    anchor: str = ""
+
+
+@dataclass(frozen=True)
+class Column:
+    """`control` chooses its role. Only the first column of a name has one."""
+
+    letter: str
+    name: str
+    role: StrOrPromise
+    ignored: bool
+    control: BoundField | None
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    ignored: bool
+    findings: Sequence[ShownFinding]
+
+
+@dataclass(frozen=True)
+class Row:
+    """`place` is "above", "header" or "body". `after_gap` says that rows before it are not shown."""
+
+    number: int
+    place: str
+    after_gap: bool
+    cells: list[Cell]
+
+
+@dataclass(frozen=True)
+class ShownSheet:
+    preview: SheetPreview
+    columns: list[Column] = field(default_factory=list)
+    rows: list[Row] = field(default_factory=list)
+
+
+def _shown(stored: Mapping[str, Any]) -> ShownFinding:
+    found = Finding.from_json(stored)
+    message = found.message.render(gettext)
+    place = (found.sheet or "", found.cell or "")
+    return ShownFinding(found.level, _LEVELS[found.level], message, *place, found.count)
+
+
+def _letter(index: int) -> str:
+    rest, last = divmod(index, 26)
+    return (_letter(rest - 1) if rest else "") + chr(ord("A") + last)
+
+
+def _columns(
+    preview: SheetPreview, roles: Mapping[str, StrOrPromise], controls: dict[str, BoundField]
+) -> Iterator[Column]:
+    known = {column.letter: column for column in preview.columns}
+    for letter in map(_letter, range(max((len(row.cells) for row in preview.rows), default=0))):
+        name, role = (known[letter].name, known[letter].role) if letter in known else ("", "ignore")
+        yield Column(letter, name, roles[role], role == "ignore", controls.pop(name, None))
+
+
+def _rows(
+    preview: SheetPreview, columns: Sequence[Column], marks: Mapping[str, list[ShownFinding]]
+) -> Iterator[Row]:
+    previous = 0
+    for row in preview.rows:
+        cells = [
+            Cell(text, column.ignored, marks.get(f"{column.letter}{row.number}", ()))
+            for column, text in zip(columns, row.cells, strict=False)
+        ]
+        place = "above" if row.number < preview.header_row else "body"
+        place = "header" if row.number == preview.header_row else place
+        yield Row(row.number, place, row.number > previous + 1, cells)
+        previous = row.number
+
+
+def show_reading(
+    previews: Sequence[Mapping[str, Any]],
+    findings: Sequence[Mapping[str, Any]],
+    roles: Mapping[str, StrOrPromise],
+    controls: Mapping[str, BoundField] | None = None,
+) -> dict[str, Any]:
+    """The context `sheets` and `findings`, from the engine's stored JSON.
+
+    `roles` names each role, "ignore" included. `controls` are form fields by column name, which
+    the grid draws above their columns.
+    """
+    shown, sheets, undrawn = [_shown(stored) for stored in findings], [], dict(controls or {})
+    for index, preview in enumerate(map(SheetPreview.from_json, previews), 1):
+        numbers = {str(row.number) for row in preview.rows}
+        marks: dict[str, list[ShownFinding]] = {}
+        for found in shown:
+            if found.sheet == preview.name and re.sub(r"\D", "", found.cell) in numbers:
+                found.anchor = f"sheet{index}-{found.cell}"
+                marks.setdefault(found.cell, []).append(found)
+        columns = list(_columns(preview, roles, undrawn))
+        sheets.append(ShownSheet(preview, columns, list(_rows(preview, columns, marks))))
+    return {"sheets": sheets, "findings": shown}
+
+
+def download_findings(findings: Sequence[Mapping[str, Any]], file_name: str) -> HttpResponse:
+    """The findings of the file called `file_name`, as a workbook."""
+    header = [
+        pgettext("finding", "Level"),
+        pgettext("finding", "Sheet"),
+        pgettext("finding", "First cell"),
+        pgettext("finding", "Places"),
+        pgettext("finding", "What was found"),
+    ]
+    rows = [(f.level_name, f.sheet, f.cell, f.count, f.message) for f in map(_shown, findings)]
+    title = pgettext("finding", "Findings")
+    return download(to_xlsx(Sheet(title, header, rows)), f"{PurePath(file_name).stem} {title}.xlsx")
