@@ -25,6 +25,13 @@ class ErrorSerializer(serializers.Serializer[Any]):
     error = ProblemSerializer()
 
 
+def validated(shape: type[serializers.Serializer[Any]], data: Any) -> dict[str, Any]:
+    """A request's body or query, or else a 400."""
+    given = shape(data=data)
+    given.is_valid(raise_exception=True)
+    return dict(given.validated_data)
+
+
 def _sentences(detail: Any, field: str = "") -> Iterator[str]:
     if isinstance(detail, dict):
         for name, inner in detail.items():
