@@ -10,7 +10,7 @@ from django.utils.translation import gettext_noop
 from apps.jobs.lease import Lease, LeaseLost
 from apps.reports.courses.document import file_name, to_word
 from apps.reports.courses.report import Records
-from apps.reports.courses.subjects import offerings, taught_sections
+from apps.reports.courses.subjects import offerings
 from apps.reports.models import Archive
 from eduanalytics.engines import InputError
 
@@ -32,10 +32,9 @@ def write_archive(lease: Lease) -> None:
     if archive is None:
         raise LeaseLost
     user = archive.created_by
-    sections = taught_sections([archive.department_id]).filter(term=archive.term)
     subjects = [
         subject
-        for offering in (offerings(user, sections) if user else [])
+        for offering in (offerings(user, archive.department_id, archive.term_id) if user else [])
         for subject in (
             [offering.whole] if offering.whole and not archive.by_section else offering.sections
         )

@@ -24,7 +24,8 @@ def file_name(subject: Subject) -> str:
 def to_word(report: Report) -> bytes:
     words = Wording(report)
     document = Document(_("Course grade analysis"), marking=_("Internal: true figures"))
-    document.facts(words.facts)
+    _add_row_of(document, words.facts[:4])
+    _add_row_of(document, words.facts[4:])
     _add_figures(document, words)
     for table in words.comparisons:
         document.heading(table.title)
@@ -44,16 +45,24 @@ def to_word(report: Report) -> bytes:
     document.box(commentary.analysis)
     document.heading(_("Improvements"))
     document.box(commentary.improvements)
-    document.signatures([_("Teacher"), _("Head of teaching unit"), _("Dean")], _("Date"))
+    document.heading(_("Signatures"))
+    signers = [pgettext("of a course", "Teacher"), _("Head of teaching unit"), _("Dean")]
+    space = "\n".join(f"\n{name} {'_' * 16}" for name in (_("Signed:"), _("Date:")))
+    document.table(signers, [[space] * len(signers)])
     document.note(_("Figures as of %(date)s.") % {"date": timezone.localdate().isoformat()})
     return document.to_bytes()
+
+
+def _add_row_of(document: Document, named: list[tuple[str, str]]) -> None:
+    names, values = zip(*named, strict=True)
+    document.table(names, [values])
 
 
 def _add_figures(document: Document, words: Wording) -> None:
     document.heading(_("Results at a glance"))
     for figures in (words.attendance, words.scores, words.passing):
         if figures:
-            document.table([name for name, _value in figures], [[v for _name, v in figures]])
+            _add_row_of(document, figures)
     document.note(" ".join(words.remarks))
     if not (bands := words.bands):
         return
@@ -67,7 +76,10 @@ def _add_figures(document: Document, words: Wording) -> None:
         ],
     )
     document.bars(
-        [(name, row.count, row.share, row.band.fill) for name, row in zip(labels, bands, strict=True)]
+        [
+            (name, row.count, row.share, row.band.fill)
+            for name, row in zip(labels, bands, strict=True)
+        ]
     )
     document.heading(_("Difficulty and discrimination"))
     header = [pgettext("of an exam", "Index"), pgettext("of an index", "Value"), _("Formula")]

@@ -12,8 +12,8 @@ from apps.mining.selectors import confirmed_rules, latest_tested_run
 from apps.reports.attempts import standing_attempts
 from apps.reports.courses.enrolments import MAKEUP_ONLY, Enrolment, enrolments
 from apps.reports.courses.figures import Comparison, Figures, Group
-from apps.reports.courses.subjects import Subject, department_attempts, is_staff_of, section_name
-from apps.scores.models import Dataset, GradingScale, Section, Student, Term
+from apps.reports.courses.subjects import Subject, is_staff_of, section_name
+from apps.scores.models import Attempt, Dataset, GradingScale, Section, Student, Term
 
 EARLIER_TERMS = 5
 RULES_SHOWN = 5
@@ -42,8 +42,13 @@ class Records:
     def __init__(self, user: User, department: Department, course_ids: Sequence[int]) -> None:
         self._scale = GradingScale.of(department)
         self.for_staff = is_staff_of(user, department.pk)
-        self._dataset_ids = Dataset.objects.filter(department=department).values_list("pk", flat=True)
-        attempts = department_attempts([department.pk]).filter(section__course__in=course_ids)
+        self._dataset_ids = Dataset.objects.filter(department=department).values_list(
+            "pk", flat=True
+        )
+        # All the department's datasets count, since a section belongs to none of them.
+        attempts = Attempt.objects.current().filter(
+            section__department=department, section__course__in=course_ids
+        )
         students = Student.objects.filter(pk__in=attempts.values("student"))
         self._classes = dict(students.values_list("pk", "class_name"))
         self._enrolled: dict[int, list[Enrolment]] = defaultdict(list)

@@ -1,6 +1,6 @@
 """What a report can be about, and who may read it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -12,28 +12,21 @@ from django.utils.translation import gettext as _
 
 from apps.accounts.models import Role, User
 from apps.reports.models import Commentary
-from apps.scores.models import Attempt, Section, Upload
+from apps.scores.models import Attempt, Course, Section
 
 
-def department_attempts(department_ids: Iterable[int]) -> QuerySet[Attempt]:
-    """Reports read all of a department's datasets, since a section belongs to none of them."""
-    uploads = Upload.objects.committed().filter(department__in=department_ids)
-    return Attempt.objects.of_uploads(list(uploads.values_list("pk", flat=True)))
-
-
-def taught_sections(department_ids: Iterable[int]) -> QuerySet[Section]:
+def taught_sections() -> QuerySet[Section]:
     """Sections with results of their own, in the order of their courses.
 
     Make-ups filed under the next term make a section too, but belong to the term before.
     """
-    exams = department_attempts(department_ids).exclude(kind=Attempt.Kind.MAKEUP)
+    exams = Attempt.objects.current().exclude(kind=Attempt.Kind.MAKEUP)
     sections = Section.objects.filter(Exists(exams.filter(section=OuterRef("pk"), voided=False)))
     return _detailed(sections).order_by("course__name", "course", "name", "pk")
 
 
 def readable_sections(user: User) -> QuerySet[Section]:
-    departments = user.departments_as(Role.STAFF, Role.TEACHER).values_list("pk", flat=True)
-    return taught_sections(departments).filter(pk__in=Section.objects.visible_to(user))
+    return taught_sections().filter(pk__in=Section.objects.visible_to(user))
 
 
 def _detailed(sections: QuerySet[Section]) -> QuerySet[Section]:
@@ -43,6 +36,11 @@ def _detailed(sections: QuerySet[Section]) -> QuerySet[Section]:
 
 def is_staff_of(user: User, department_id: int) -> bool:
     return user.departments_as(Role.STAFF).filter(pk=department_id).exists()
+
+
+def term_key(department_id: int, term_id: int | None) -> str:
+    """How a department's term is named in a page's address."""
+    return f"{department_id}-{term_id or 0}"
 
 
 def section_name(section: Section) -> str:
@@ -86,6 +84,10 @@ class Subject:
         return reverse(view, args=[self.first.pk])
 
     @property
+    def term_key(self) -> str:
+        return term_key(self.first.department_id, self.first.term_id)
+
+    @property
     def teachers(self) -> list[str]:
         """Those assigned, or else those whom the file named."""
         names = (
@@ -114,8 +116,8 @@ def find_subject(user: User, section_id: int, *, whole_course: bool = False) -> 
     section = get_object_or_404(_detailed(visible), pk=section_id)
     if not whole_course:
         return Subject([section])
-    taught = taught_sections([section.department_id])
-    siblings = taught.filter(course=section.course, term=section.term)
+    place = {"department": section.department, "course": section.course, "term": section.term}
+    siblings = taught_sections().filter(**place)
     if siblings.exclude(pk__in=visible).exists():
         raise Http404
     return Subject(list(siblings) or [section])
@@ -132,15 +134,20 @@ class Offering:
     sections: list[Subject]
 
     @property
+    def course(self) -> Course:
+        return self.sections[0].first.course
+
+    @property
     def subjects(self) -> list[Subject]:
         return [self.whole, *self.sections] if self.whole else self.sections
 
 
-def offerings(user: User, sections: QuerySet[Section]) -> Iterator[Offering]:
-    """`sections` are `taught_sections` of one department and one term."""
-    visible = set(Section.objects.visible_to(user).filter(pk__in=sections).values_list("pk"))
+def offerings(user: User, department_id: int, term_id: int | None) -> Iterator[Offering]:
+    place = {"department": department_id, "term": term_id}
+    visible = set(Section.objects.visible_to(user).filter(**place).values_list("pk", flat=True))
+    sections = taught_sections().filter(**place)
     for _course, group in groupby(sections, lambda section: section.course_id):
         every = list(group)
-        own = [Subject([section]) for section in every if (section.pk,) in visible]
+        own = [Subject([section]) for section in every if section.pk in visible]
         if own:
             yield Offering(Subject(every) if len(own) == len(every) > 1 else None, own)

@@ -63,7 +63,7 @@ class Wording:
             (_("Credits"), _NOTHING if course.credits is None else f"{course.credits:g}"),
             (_("Section"), subject.name),
             (_("Department"), section.department.name),
-            (_("Teacher"), _listed(subject.teachers) or _NOTHING),
+            (pgettext("of a course", "Teacher"), _listed(subject.teachers) or _NOTHING),
             (_("Pass mark"), f"{self.report.scale.pass_mark:g}"),
         ]
 
@@ -167,7 +167,11 @@ class Wording:
         if spread.discrimination is None:
             discrimination = _("It needs at least two scores.")
         return [
-            (_("Difficulty"), rounded(spread.difficulty), difficulty % {"mean": rounded(spread.mean)}),
+            (
+                _("Difficulty"),
+                rounded(spread.difficulty),
+                difficulty % {"mean": rounded(spread.mean)},
+            ),
             (_("Discrimination"), rounded(spread.discrimination), discrimination),
         ]
 

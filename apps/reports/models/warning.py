@@ -12,7 +12,7 @@ from apps.accounts.models import Role, User
 from apps.jobs.models import JobBacked
 from apps.reports.warning.back_test import BackTest
 from apps.reports.warning.links import Search
-from apps.reports.warning.policy import Level, Policy
+from apps.reports.warning.policy import Level, Measure, Policy
 from apps.scores.models import Dataset, Student, Term
 
 GONE = (Student.Status.LEFT, Student.Status.GRADUATED)
@@ -37,7 +37,7 @@ class WarningList(JobBacked):
     options = models.JSONField()
 
     considered_count = models.PositiveIntegerField(null=True)
-    measure = models.CharField(max_length=20, blank=True)  # the policy's, unless credits lack
+    measure = models.CharField(max_length=20, choices=Measure, blank=True)  # as applied
     back_test_counts = models.JSONField(null=True)
     notes = models.JSONField(default=list)
 
@@ -69,6 +69,10 @@ class WarningList(JobBacked):
         return BackTest(**self.back_test_counts) if self.back_test_counts else None
 
     @property
+    def is_outdated(self) -> bool:
+        return bool(self.dataset.upload_ids() != self.upload_ids)
+
+    @property
     def reproducible(self) -> bool:
         """False once a student has been erased from its uploads."""
         return not self.dataset.uploads.filter(pk__in=self.upload_ids, altered=True).exists()
@@ -96,6 +100,7 @@ class WarningRule(models.Model):
     """A confirmed rule, with the names that its courses had. The counts are those of `Link`."""
 
     parent = models.ForeignKey(WarningList, models.CASCADE, related_name="rules")
+    below = models.FloatField()
     earlier_course = models.TextField()
     later_course = models.TextField()
     target_id = models.BigIntegerField()  # the later course
@@ -109,7 +114,11 @@ class WarningRule(models.Model):
         ordering = ["id"]
 
     def __str__(self) -> str:
-        return f"{self.earlier_course} → {self.later_course}"
+        return gettext("Under %(limit)s in %(earlier)s → under %(limit)s in %(later)s") % {
+            "limit": f"{self.below:g}",
+            "earlier": self.earlier_course,
+            "later": self.later_course,
+        }
 
     @property
     def confidence(self) -> float:

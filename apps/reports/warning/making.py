@@ -176,6 +176,7 @@ def make_rule_list(lease: Lease) -> None:
         rules = WarningRule.objects.bulk_create(
             WarningRule(
                 parent=made,
+                below=search.below,
                 earlier_course=names[link.earlier],
                 later_course=names[link.later],
                 target_id=link.later,

@@ -3,7 +3,7 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from apps.reports.models import WarningList, WarningRule
+from apps.reports.models import WarningList
 from apps.reports.warning.back_test import BackTest
 from apps.reports.warning.making import HELD_OUT_PERCENT
 from apps.reports.warning.policy import Level, Measure
@@ -29,7 +29,7 @@ def settings(made: WarningList) -> list[tuple[str, str]]:
         limits = [f"{level.label} {limit}" for level, limit in level_limits(made).items()]
         return [
             *shared,
-            (str(Measure(made.measure).label), pgettext("between names", ", ").join(limits)),
+            (made.get_measure_display(), pgettext("between names", ", ").join(limits)),
             (_("Pass mark"), f"{policy.pass_mark:g}"),
             (_("The mean uses"), str(GradingScale.Retakes(policy.retake_policy).label)),
         ]
@@ -45,14 +45,6 @@ def settings(made: WarningList) -> list[tuple[str, str]]:
 
 def held_out_share() -> str:
     return _("%(percent)s%% of all students") % {"percent": HELD_OUT_PERCENT}
-
-
-def rule_text(rule: WarningRule, below: float) -> str:
-    return _("Under %(limit)s in %(earlier)s → under %(limit)s in %(later)s") % {
-        "limit": f"{below:g}",
-        "earlier": rule.earlier_course,
-        "later": rule.later_course,
-    }
 
 
 def verdict(test: BackTest) -> str:

@@ -17,7 +17,7 @@ from apps.ui.tags import translated
 
 def to_workbook(made: WarningList, selection: Selection) -> bytes:
     rows = warnings_in(made, selection).iterator()
-    header, cells = _by_policy(rows) if made.by_policy else _by_rule(rows, made.search.below)
+    header, cells = _by_policy(rows) if made.by_policy else _by_rule(rows)
     who = [_("Student number"), _("Full name"), _("Cohort"), _("Major"), _("Class")]
     return to_xlsx(
         Sheet(_("Early warning"), [*who, pgettext("of a student", "Status"), *header], cells),
@@ -45,15 +45,13 @@ def _by_policy(rows: Iterable[PolicyWarning]) -> tuple[list[object], Iterable[li
     )
 
 
-def _by_rule(
-    rows: Iterable[RuleWarning], below: float
-) -> tuple[list[object], Iterable[list[object]]]:
-    rates = [f"{_('Confidence')} (%)", f"{_('Base rate')} (%)"]
+def _by_rule(rows: Iterable[RuleWarning]) -> tuple[list[object], Iterable[list[object]]]:
+    rates = [f"{name} (%)" for name in (_("Confidence"), _("Base rate"))]
     return [_("Course yet to take"), _("Rule"), _("Earlier score"), *rates], (
         [
             *_who(row.student),
             row.rule.later_course,
-            wording.rule_text(row.rule, below),
+            str(row.rule),
             row.score,
             round(100 * row.rule.confidence, 1),
             round(100 * row.rule.base_rate, 1),

@@ -1,0 +1,100 @@
+"""The pages of course reports."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from apps.accounts.access import SignedInRequest, role_required
+from apps.accounts.models import Department, Role
+from apps.reports.courses import services
+from apps.reports.courses.forms import CommentaryForm, TermForm
+from apps.reports.courses.subjects import Subject, find_subject, offerings
+from apps.reports.courses.wording import Wording
+from apps.reports.models import Archive
+from apps.ui.api import Conflict
+from apps.ui.downloads import download
+from apps.ui.forms import posted, refusals_to
+
+_COURSES_PER_PAGE = 30
+
+
+@role_required(Role.STAFF, Role.TEACHER)
+def index(request: SignedInRequest) -> HttpResponse:
+    form = TermForm(request.user, request.GET)
+    place = form.places.get(form.key())
+    wanted = form.cleaned_data.get("course", "").casefold()
+    found = [
+        offering
+        for offering in (offerings(request.user, *place) if place else [])
+        if wanted in f"{offering.course.name} {offering.course.code}".casefold()
+    ]
+    context = {
+        "form": form,
+        "page": Paginator(found, _COURSES_PER_PAGE).get_page(request.GET.get("page")),
+        "may_upload": request.user.acts_as(Role.STAFF),
+        "archives": Archive.objects.visible_to(request.user).select_related("job", "term")[:5],
+    }
+    return render(request, "reports/courses.html", context)
+
+
+def report(request: SignedInRequest, pk: int, whole_course: bool = False) -> HttpResponse:
+    subject = find_subject(request.user, pk, whole_course=whole_course)
+    commentary = subject.commentary
+    form = CommentaryForm(posted(request), initial=vars(commentary))
+    overtaken = False
+    if form.is_valid():
+        try:
+            services.save_commentary(request.user, subject, **form.cleaned_data)
+        except Conflict:
+            # Show both texts, and let the next save through.
+            overtaken = True
+            form = CommentaryForm(form.cleaned_data | {"revision": commentary.revision})
+        else:
+            return _after_saving(request, subject)
+    context = {
+        "subject": subject,
+        "words": Wording(services.view_report(request.user, subject)),
+        "commentary": commentary,
+        "overtaken": overtaken,
+        "form": form,
+    }
+    return render(request, "reports/report.html", context)
+
+
+def _after_saving(request: SignedInRequest, subject: Subject) -> HttpResponse:
+    if "download" in request.POST:
+        return redirect(subject.document_url)
+    messages.success(request, _("Saved."))
+    return redirect(subject.url)
+
+
+def document(request: SignedInRequest, pk: int, whole_course: bool = False) -> HttpResponse:
+    subject = find_subject(request.user, pk, whole_course=whole_course)
+    return download(*services.export_report(request.user, subject))
+
+
+@require_POST
+@role_required(Role.STAFF, Role.TEACHER)
+def new_archive(request: SignedInRequest) -> HttpResponse:
+    if place := TermForm(request.user, request.POST).places.get(request.POST.get("term", "")):
+        department, by_section = Department.objects.get(pk=place[0]), "by_section" in request.POST
+        with refusals_to(request):
+            return redirect(
+                services.start_archive(request.user, department, place[1], by_section=by_section)
+            )
+    return redirect("reports:courses")
+
+
+def archive(request: SignedInRequest, pk: int) -> HttpResponse:
+    found = get_object_or_404(Archive.objects.visible_to(request.user), pk=pk)
+    return render(request, "reports/archive.html", {"archive": found, "job": found.job})
+
+
+def archive_file(request: SignedInRequest, pk: int) -> HttpResponse:
+    found = get_object_or_404(Archive.objects.visible_to(request.user), pk=pk)
+    with refusals_to(request):
+        return download(*services.export_archive(request.user, found))
+    return redirect(found)
