@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from django.utils.translation import gettext_noop
@@ -9,14 +10,14 @@ from django.utils.translation import gettext_noop
 from apps.jobs.lease import Lease, LeaseLost
 from apps.jobs.models import Queue, Status, StoredFile
 from apps.jobs.registry import Handler, register
-from apps.reduction import services
+from apps.reduction import services, wording
 from apps.reduction.models import ROLES, VALUE_TYPE, IndicatorTable, Ratings, Run
 from apps.reduction.pooling import pool
 from eduanalytics.engines import InputError
-from eduanalytics.engines.reduction import reduce_indicators
+from eduanalytics.engines.reduction import known_order, reduce_indicators
 from eduanalytics.engines.sheets import Finding, IndicatorMapping, IndicatorReading, read_indicators
 
-_STUDENT_NUMBER = re.compile(r"学号|學號|student[ _]?(id|no|number)\b", re.IGNORECASE)
+_STUDENT_NUMBER = re.compile(r"(?<!教)[学學][号號]|student[ _]?(id|no|number)\b", re.IGNORECASE)
 # What the reader noticed and the reduction itself would not.
 _LASTING_FINDINGS = {"left_out", "outlier", "equal_weights"}
 
@@ -28,18 +29,44 @@ def _table_of(lease: Lease) -> IndicatorTable:
     return table
 
 
-def _refuse_grade_sheet(lease: Lease, table: IndicatorTable, reading: IndicatorReading) -> None:
+def _refuse_grade_sheet(reading: IndicatorReading) -> None:
     """Supervisors see every cell of an indicator table, and may see no student's score."""
     names = (column.name for sheet in reading.previews for column in sheet.columns)
     if any(map(_STUDENT_NUMBER.search, names)):
-        with lease.batch():
-            IndicatorTable.objects.filter(pk=table.pk).update(previews=[])
-            StoredFile.objects.filter(pk=table.file_id or 0).only("pk").delete()
         template = gettext_noop(
             "The file has a column of student numbers, so it was not kept. An indicator table has "
             "one row for each course, and no student's results."
         )
         raise InputError("grade_sheet", template)
+
+
+def _reading(lease: Lease, table: IndicatorTable, file: StoredFile) -> IndicatorReading:
+    """The file as the table's mapping reads it. One that no mapping can mend is not kept."""
+    mapping = IndicatorMapping.from_json(table.mapping or {})
+    try:
+        reading = read_indicators(file.read(), mapping=mapping, progress=lease.stage(0, 0.9))
+        _refuse_grade_sheet(reading)
+    except InputError:
+        with lease.batch():
+            IndicatorTable.objects.filter(pk=table.pk).update(previews=[])
+            StoredFile.objects.filter(pk=file.pk).only("pk").delete()
+        raise
+    return reading
+
+
+def _inherit_mapping(table: IndicatorTable, layout_key: str) -> bool:
+    """Take over the choices made for the department's latest file of this layout, if any."""
+    alike = IndicatorTable.objects.filter(
+        department=table.department_id, layout_key=layout_key, ratings__isnull=False
+    )
+    stored = alike.filter(mapping__isnull=False).values_list("mapping", flat=True).first()
+    earlier = IndicatorMapping.from_json(stored or {})
+    # Positions, corrected numbers and leave to drop rows belong to one file.
+    words = {word: value for word, value in earlier.words.items() if not re.search(r"\d", word)}
+    lasting = replace(earlier, sheets=(), header_row=None, leave_out_bad_rows=False, words=words)
+    if lasting != IndicatorMapping():
+        table.mapping, table.inherited = lasting.to_json(), True
+    return table.inherited
 
 
 def _order(ratings: Ratings, earlier: Iterable[Sequence[str]]) -> list[str]:
@@ -48,7 +75,7 @@ def _order(ratings: Ratings, earlier: Iterable[Sequence[str]]) -> list[str]:
     for order in earlier:
         if present.keys() <= set(order):
             return [verdict for verdict in order if verdict in present]
-    return []
+    return known_order(list(present)) or []
 
 
 def _store(
@@ -73,10 +100,13 @@ def _read(lease: Lease) -> None:
     table = _table_of(lease)
     if table.file is None:
         raise InputError("no_file", gettext_noop("This table has no file to read again."))
-    mapping = IndicatorMapping.from_json(table.mapping)
-    reading = read_indicators(table.file.read(), mapping=mapping, progress=lease.stage(0, 0.9))
-    _refuse_grade_sheet(lease, table, reading)
+    reading = _reading(lease, table, table.file)
+    if table.mapping is None and _inherit_mapping(table, reading.layout_key):
+        reading = _reading(lease, table, table.file)
     understood = {
+        "layout_key": reading.layout_key,
+        "mapping": table.mapping,
+        "inherited": table.inherited,
         "weights": dict(reading.mapping.weights),
         "findings": [finding.to_json() for finding in reading.findings],
         "previews": [preview.to_json() for preview in reading.previews],
@@ -124,7 +154,9 @@ def _reduce(lease: Lease) -> None:
     )
     with lease.finish():
         Run.objects.filter(pk=run.pk).update(
-            result=result.to_json(), conclusion=result.conclusion.code, leading=result.leading
+            result=result.to_json(),
+            conclusion=result.conclusion.code,
+            leading=[one.name for one in wording.leading(result)],
         )
 
 

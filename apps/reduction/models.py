@@ -1,4 +1,5 @@
 from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Self
 
@@ -10,10 +11,16 @@ from numpy.typing import NDArray
 
 from apps.accounts.models import Role, User
 from apps.jobs.models import JobBacked, StoredFile
+from eduanalytics.engines import Message
 from eduanalytics.engines.reduction import Reduction, ReductionSettings
 
 ROLES = (Role.STAFF, Role.SUPERVISOR)
 VALUE_TYPE = "<f8"
+
+
+def size_in_words(rows: int, indicators: int) -> str:
+    template = _("%(rows)s rows × %(indicators)s indicators")
+    return template % {"rows": rows, "indicators": indicators}
 
 
 class Ratings(models.Model):
@@ -42,11 +49,22 @@ class Ratings(models.Model):
     def verdict_counts(self) -> Counter[str]:
         return Counter(self.verdicts)
 
+    def columns(self, names: Sequence[str]) -> NDArray[np.float64]:
+        return self.values[:, [self.indicators.index(name) for name in names]]
+
+    def row_keys(self, names: Sequence[str]) -> list[tuple[str, bytes]]:
+        """What makes a row the same in another table: its label, and its ratings on `names`."""
+        rows = zip(self.labels, self.columns(names), strict=True)
+        return [(label, row.tobytes()) for label, row in rows]
+
     def row_name(self, row: int) -> str:
         return f"{self.labels[row]} · {self.origins[row]}" if self.origins else self.labels[row]
 
 
 class TableQuerySet(models.QuerySet["IndicatorTable"]):
+    def in_brief(self) -> Self:
+        return self.defer("previews")
+
     def visible_to(self, user: User) -> Self:
         return self.filter(department__in=user.departments_as(*ROLES)).select_related("job")
 
@@ -54,15 +72,18 @@ class TableQuerySet(models.QuerySet["IndicatorTable"]):
 class IndicatorTable(JobBacked):
     """An uploaded file, or a pool of other tables. Reading the file again replaces `job`.
 
-    `mapping` holds the user's choices alone, and `weights` those that the reader then used.
-    `verdict_order` runs from worst to best, and is empty when nobody knows it.
+    `mapping` holds the user's choices alone, and is null until there are any; `inherited` says
+    that they were made for an earlier file of this layout. `weights` are those that the reader
+    used. `verdict_order` runs from worst to best, and is empty when nobody knows it.
     """
 
     name = models.CharField(_("Table name"), max_length=150)
     file = models.OneToOneField(StoredFile, models.SET_NULL, null=True, related_name="+")
     file_name = models.CharField(max_length=255, blank=True)
     pooled_from = models.JSONField(default=list)
-    mapping = models.JSONField(default=dict)
+    layout_key = models.CharField(max_length=64, blank=True)
+    mapping = models.JSONField(null=True)
+    inherited = models.BooleanField(default=False)
     weights = models.JSONField(default=dict)
     findings = models.JSONField(default=list)
     previews = models.JSONField(default=list)
@@ -82,8 +103,18 @@ class IndicatorTable(JobBacked):
     def get_absolute_url(self) -> str:
         return reverse("reduction:table", args=[self.pk])
 
+    @property
+    def size(self) -> str:
+        return size_in_words(self.row_count, len(self.indicators)) if self.row_count else ""
+
 
 class RunQuerySet(models.QuerySet["Run"]):
+    def in_brief(self) -> Self:
+        return self.defer("result")
+
+    def in_full(self) -> Self:
+        return self.select_related("ratings", "department", "reviewed_by")
+
     def visible_to(self, user: User) -> Self:
         return self.filter(department__in=user.departments_as(*ROLES)).select_related("job")
 
@@ -121,6 +152,11 @@ class Run(JobBacked):
     def reduction(self) -> Reduction:
         assert self.result is not None
         return Reduction.from_json(self.result)
+
+    @property
+    def cautions(self) -> list[Message]:
+        """What a reader of the result must be told about its rows."""
+        return [*map(Message.from_json, self.ratings.cautions), *self.reduction.notes]
 
     def reviewable_by(self, user: User) -> bool:
         return user.departments_as(Role.SUPERVISOR).filter(pk=self.department_id).exists()

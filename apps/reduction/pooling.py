@@ -61,7 +61,7 @@ def _cautions(parts: Sequence[Part], shared: Sequence[str], pooled: Ratings) -> 
 
 
 def _ranges_differ(parts: Sequence[Part], indicator: str) -> bool:
-    columns = [ratings.values[:, ratings.indicators.index(indicator)] for _name, ratings in parts]
+    columns = [ratings.columns([indicator]) for _name, ratings in parts]
     ranges = sorted((column.min(), column.max()) for column in columns)
     return any(high < low for (_, high), (low, _) in combinations(ranges, 2))
 
@@ -79,11 +79,10 @@ def pool(parts: Sequence[Part]) -> Ratings:
     kept = []
     seen: set[tuple[str, bytes]] = set()
     for name, ratings in parts:
-        values = ratings.values[:, [ratings.indicators.index(one) for one in shared]]
-        keys = [(label, row.tobytes()) for label, row in zip(ratings.labels, values, strict=True)]
+        keys = ratings.row_keys(shared)
         rows = [row for row, key in enumerate(keys) if key not in seen]
         seen.update(keys)
-        kept.append(values[rows])
+        kept.append(ratings.columns(shared)[rows])
         pooled.labels += [ratings.labels[row] for row in rows]
         pooled.verdicts += [ratings.verdicts[row] for row in rows]
         pooled.origins += [ratings.origins[row] if ratings.origins else name for row in rows]

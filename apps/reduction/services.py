@@ -65,7 +65,7 @@ def upload_table(
         name=name or PurePath(file_name).stem[:150],
         file=file,
         file_name=file.name,
-        mapping=(mapping or IndicatorMapping()).to_json(),
+        mapping=mapping.to_json() if mapping else None,
         department=department,
         created_by=user,
         job=enqueue(READ, department=department, owner=user),
@@ -82,7 +82,7 @@ def read_again(user: User, table: IndicatorTable, mapping: IndicatorMapping) -> 
         raise Conflict("no_file", gettext_noop("This table has no file to read again."))
     job_id, ratings_id = table.job_id, table.ratings_id
     table.job = enqueue(READ, department=table.department, owner=user)
-    table.mapping, table.findings = mapping.to_json(), []
+    table.mapping, table.inherited, table.findings = mapping.to_json(), False, []
     table.ratings, table.row_count, table.indicators = None, None, []
     table.save()
     Job.objects.filter(pk=job_id).delete()
@@ -157,12 +157,19 @@ def start_run(user: User, table: IndicatorTable, settings: ReductionSettings | N
     )
 
 
+def record_export(user: User, run: Run) -> None:
+    require_result(run)
+    record(user, Action.EXPORT, gettext_noop("Exported indicator analysis #%(id)s"), id=run.pk)
+
+
 def add_comment(user: User, run: Run, text: str) -> Comment:
     require_result(run)
     return Comment.objects.create(run=run, author=user, text=text)
 
 
-def delete_comment(comment: Comment) -> None:
+def delete_comment(user: User, comment: Comment) -> None:
+    if comment.author_id != user.pk:
+        raise PermissionDenied
     comment.delete()
 
 

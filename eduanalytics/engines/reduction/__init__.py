@@ -2,9 +2,10 @@
 
 from eduanalytics.engines.reduction._analysis import reduce_indicators
 from eduanalytics.engines.reduction._comparison import Comparison, Performance, compare_searches
-from eduanalytics.engines.reduction._result import Evidence, Indicator, Reduction
+from eduanalytics.engines.reduction._result import Evidence, Indicator, Reduction, Tail
 from eduanalytics.engines.reduction._search import Search, find_reduct
 from eduanalytics.engines.reduction._settings import ALGORITHMS, ReductionSettings
+from eduanalytics.engines.reduction._verdicts import known_order
 
 __all__ = [
     "ALGORITHMS",
@@ -15,7 +16,9 @@ __all__ = [
     "Reduction",
     "ReductionSettings",
     "Search",
+    "Tail",
     "compare_searches",
     "find_reduct",
+    "known_order",
     "reduce_indicators",
 ]

@@ -1,6 +1,7 @@
 """What ranks say of the indicators: their direction, their look-alikes and their outer rows."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 
@@ -53,8 +54,12 @@ def stand_ins(table: Table, leading: Sequence[int]) -> dict[int, list[int]]:
 
 
 def tail(name: str, values: Floats, *, high: bool) -> Tail:
-    limit = float(np.quantile(values, 0.75 if high else 0.25))
-    margins = limit - values if high else values - limit
-    rows = np.argsort(margins, kind="stable")[: np.count_nonzero(margins < 0)]
-    side_values = tuple(values[rows].tolist())
-    return Tail(name, "high" if high else "low", limit, tuple(rows.tolist()), side_values)
+    sign = -1 if high else 1
+    rising = sign * values
+    limit = np.quantile(rising, 0.25)
+    # On a coarse scale the quartile may be the worst rating itself, with no row beyond it.
+    if limit == rising.min() and 2 * np.count_nonzero(rising == limit) <= len(rising):
+        limit = rising[rising > limit].min()
+    rows = np.argsort(rising, kind="stable")[: np.count_nonzero(rising < limit)]
+    side: Literal["low", "high"] = "high" if high else "low"
+    return Tail(name, side, float(sign * limit), tuple(rows.tolist()), tuple(values[rows].tolist()))

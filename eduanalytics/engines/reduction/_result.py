@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from eduanalytics.engines import Message, gettext_noop
+from eduanalytics.engines.reduction._screening import LEVEL
 from eduanalytics.engines.reduction._settings import ReductionSettings
 from eduanalytics.engines.reduction._stored import Stored
 
@@ -59,6 +60,11 @@ class Indicator:
     stands_in_for: tuple[str, ...] = ()  # closely correlated indicators that are not leading ones
     chosen: float | None = None  # the share of resamples whose reduct holds it
     chosen_shuffled: float | None = None  # the same when the verdicts are shuffled
+
+    @property
+    def linked(self) -> bool:
+        """Whether it passed the test of its own link with the verdict."""
+        return self.p_adjusted is not None and self.p_adjusted <= LEVEL
 
 
 @dataclass(frozen=True)

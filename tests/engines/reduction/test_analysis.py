@@ -71,6 +71,13 @@ def test_the_callers_order_turns_direction_and_weakness_round(table):
     assert all(min(tail.values) > tail.limit for tail in found.evidence.weak)
 
 
+def test_the_worst_rating_of_a_coarse_scale_is_weak_though_it_is_the_quartile():
+    ratings = [[1]] * 12 + [[2]] * 6 + [[3]] * 12
+    found = reduce_indicators(ratings, ["exam"], ["fail"] * 15 + ["pass"] * 15)
+    (weak,) = found.evidence.weak
+    assert (weak.limit, weak.rows) == (2, tuple(range(12)))
+
+
 def test_verdicts_without_an_order_give_no_direction_or_weakness(table):
     found = reduce_indicators(table[0], NAMES, np.where(table[1] == "合格", "oak", "pine"))
     assert found.confirmed

@@ -1,0 +1,137 @@
+"""`indicator-tables/`."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from apps.accounts.access import caller, role_permission
+from apps.jobs.api import AcceptedSerializer, JobBackedSerializer, JobBackedViewSet, accepted
+from apps.reduction import services
+from apps.reduction.models import ROLES, IndicatorTable
+from apps.scores.api.previews import FindingSerializer, SheetSerializer
+from apps.scores.services.uploads import check_size
+from eduanalytics.engines.sheets import Finding, IndicatorMapping
+
+_MOST_POOLED = 200
+
+
+@extend_schema_field(OpenApiTypes.OBJECT)
+class IndicatorMappingField(serializers.JSONField):
+    def to_internal_value(self, data: Any) -> Any:
+        return IndicatorMapping.from_json(super().to_internal_value(data))
+
+
+class NewIndicatorTableSerializer(serializers.Serializer[Any]):
+    file = serializers.FileField(allow_empty_file=True, max_length=255)
+    name = serializers.CharField(required=False, allow_blank=True, max_length=150)
+    department = serializers.IntegerField(required=False, source="department_id")
+    mapping = IndicatorMappingField(required=False, help_text="How to read the sheet, as JSON.")
+
+
+class IndicatorRevisionSerializer(serializers.Serializer[Any]):
+    mapping = IndicatorMappingField()
+
+
+class IndicatorPoolSerializer(serializers.Serializer[Any]):
+    tables = serializers.ListField(child=serializers.IntegerField(), max_length=_MOST_POOLED)
+    name = serializers.CharField(max_length=150)
+    department = serializers.IntegerField(required=False, source="department_id")
+
+
+class IndicatorTableChangeSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField(required=False, max_length=150)
+    verdict_order = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="From worst to best."
+    )
+
+
+class IndicatorTableSerializer(JobBackedSerializer):
+    name = serializers.CharField()
+    file_name = serializers.CharField()
+    pooled_from = serializers.ListField(child=serializers.IntegerField())
+    samples = serializers.IntegerField(source="row_count", allow_null=True)
+    indicators = serializers.ListField(child=serializers.CharField())
+    verdict_order = serializers.ListField(
+        child=serializers.CharField(), help_text="From worst to best; empty if unknown."
+    )
+    mapping = serializers.DictField(allow_null=True)
+    weights = serializers.DictField(child=serializers.FloatField(), help_text="Of the sources.")
+    findings = serializers.SerializerMethodField()
+
+    @extend_schema_field(FindingSerializer(many=True))
+    def get_findings(self, table: IndicatorTable) -> list[dict[str, Any]]:
+        return [Finding.from_json(stored).render(gettext) for stored in table.findings]
+
+
+class IndicatorPreviewSerializer(serializers.Serializer[Any]):
+    sheets = SheetSerializer(many=True, source="previews")
+
+
+class TableViewSet(JobBackedViewSet[IndicatorTable]):
+    """Tables of assessment indicators, uploaded or pooled."""
+
+    queryset = IndicatorTable.objects.none()
+    serializer_class = IndicatorTableSerializer
+    permission_classes = [role_permission(*ROLES)]
+
+    def get_queryset(self) -> QuerySet[IndicatorTable]:
+        return IndicatorTable.objects.visible_to(caller(self.request)).in_brief()
+
+    @extend_schema(
+        request={MultiPartParser.media_type: NewIndicatorTableSerializer},
+        responses={202: AcceptedSerializer},
+    )
+    def create(self, request: Request) -> Response:
+        """Send a file. A clean one becomes ready; one with errors stops at `needs_review`."""
+        sent = NewIndicatorTableSerializer(data=request.data)
+        sent.is_valid(raise_exception=True)
+        options = dict(sent.validated_data)
+        file = options.pop("file")
+        check_size(file.name, file.size)
+        return accepted(services.upload_table(caller(request), file.name, file.read(), **options))
+
+    @extend_schema(request=IndicatorTableChangeSerializer)
+    def partial_update(self, request: Request, pk: int) -> Response:
+        """Rename the table, or rank its verdicts for the runs to come."""
+        table, sent = self.get_object(), IndicatorTableChangeSerializer(data=request.data)
+        sent.is_valid(raise_exception=True)
+        changed = services.change_table(table, **sent.validated_data)
+        return Response(IndicatorTableSerializer(changed).data)
+
+    def destroy(self, request: Request, pk: int) -> Response:
+        """Delete the table and its file. Its reductions stay."""
+        services.delete_table(caller(request), self.get_object())
+        return Response(status=204)
+
+    @extend_schema(request=IndicatorRevisionSerializer, responses={202: AcceptedSerializer})
+    @action(detail=True, methods=["post"])
+    def revise(self, request: Request, pk: int) -> Response:
+        """Read the file again with another mapping. Earlier reductions keep their rows."""
+        table, sent = self.get_object(), IndicatorRevisionSerializer(data=request.data)
+        sent.is_valid(raise_exception=True)
+        return accepted(services.read_again(caller(request), table, **sent.validated_data))
+
+    @extend_schema(request=IndicatorPoolSerializer, responses={202: AcceptedSerializer})
+    @action(detail=False, methods=["post"])
+    def pool(self, request: Request) -> Response:
+        """Make a table from the rows of several, on the indicators that they share."""
+        sent = IndicatorPoolSerializer(data=request.data)
+        sent.is_valid(raise_exception=True)
+        options = dict(sent.validated_data)
+        tables = [get_object_or_404(self.get_queryset(), pk=pk) for pk in options.pop("tables")]
+        return accepted(services.pool_tables(caller(request), tables, **options))
+
+    @extend_schema(responses=IndicatorPreviewSerializer)
+    @action(detail=True)
+    def preview(self, request: Request, pk: int) -> Response:
+        """Each sheet's columns with their roles, its first rows and those with findings."""
+        return Response(IndicatorPreviewSerializer(self.get_object()).data)

@@ -1,0 +1,69 @@
+"""Two results side by side."""
+
+from dataclasses import dataclass
+
+from django.utils.translation import gettext
+
+from apps.reduction import wording
+from apps.reduction.models import Ratings, Run
+from eduanalytics.engines.reduction import Reduction
+
+
+@dataclass(frozen=True)
+class Side:
+    """What one result says of an indicator."""
+
+    standing: wording.Standing
+    p_adjusted: str
+    chosen: float | None
+
+
+def _sides(result: Reduction) -> dict[str, Side]:
+    return {
+        one.name: Side(
+            wording.standing(result, one),
+            "" if one.p_adjusted is None else wording.p_value(one.p_adjusted),
+            one.chosen,
+        )
+        for one in wording.ranked(result)
+    }
+
+
+def by_indicator(first: Reduction, second: Reduction) -> list[tuple[str, list[Side | None]]]:
+    """The indicators of either result, those that lead in both first."""
+    ours, theirs = _sides(first), _sides(second)
+    names = sorted(
+        ours | theirs, key=lambda name: -(name in first.leading) - (name in second.leading)
+    )
+    return [(name, [ours.get(name), theirs.get(name)]) for name in names]
+
+
+def agreement(first: Run, second: Run) -> list[str]:
+    """Where the two agree, and how little a difference or an agreement may mean."""
+    one, other = first.reduction, second.reduction
+    shared = {"names": wording.listed(name for name in one.leading if name in other.leading)}
+    if one.confirmed and other.confirmed:
+        sentences = [gettext("Confirmed as key in both: %(names)s.") % shared]
+    else:
+        template = gettext(
+            "Named by both: %(names)s. At least one of the two results is unconfirmed, so this "
+            "agreement could be chance."
+        )
+        sentences = [template % shared]
+    if set(one.leading) != set(other.leading):
+        sentences.append(
+            gettext(
+                "An indicator that only one of them names has not been shown to have changed: "
+                "other rows or settings alone can cause that."
+            )
+        )
+    if _share_rows(first.ratings, second.ratings):
+        sentences.append(
+            gettext("The two share rows of data, so neither is an independent check of the other.")
+        )
+    return sentences
+
+
+def _share_rows(first: Ratings, second: Ratings) -> bool:
+    names = [name for name in first.indicators if name in second.indicators]
+    return bool(names) and not set(first.row_keys(names)).isdisjoint(second.row_keys(names))

@@ -1,0 +1,116 @@
+"""One indicator table: how it was read, and starting an analysis of it."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
+from django.views.decorators.http import require_POST
+
+from apps.accounts.access import SignedInRequest
+from apps.reduction import services
+from apps.reduction.forms import OrderForm, RenameForm, SettingsForm
+from apps.reduction.models import IndicatorTable, Run
+from apps.reduction.reading_form import ReadingForm
+from apps.reduction.views.lists import PAGE_SIZE, run_rows
+from apps.ui.forms import refusals_to
+from eduanalytics.engines.reduction import ReductionSettings
+from eduanalytics.engines.sheets import IndicatorMapping
+
+_ENOUGH_ROWS = 60
+
+
+def _table(request: SignedInRequest, pk: int) -> IndicatorTable:
+    visible = IndicatorTable.objects.visible_to(request.user).select_related("ratings")
+    return get_object_or_404(visible, pk=pk)
+
+
+def _page(request: SignedInRequest, table: IndicatorTable, **refused: forms.Form) -> HttpResponse:
+    """`refused` is a form to show again with its errors."""
+    runs = Run.objects.visible_to(request.user).filter(table=table).in_brief()
+    page = Paginator(runs, PAGE_SIZE).get_page(request.GET.get("page"))
+    like = next((run for run in runs if str(run.pk) == request.GET.get("like")), None)
+    context: dict[str, Any] = {
+        "table": table,
+        "page": page,
+        "runs": run_rows(page),
+        "like": like,
+        "rename_form": RenameForm(initial={"name": table.name}),
+        "settings_form": SettingsForm(settings=like.settings if like else None),
+    }
+    if table.previews and not table.job.is_unfinished:
+        context["reading_form"] = ReadingForm(table)
+    if table.ratings:
+        counts = table.ratings.verdict_counts
+        context |= {
+            "verdicts": [(verdict, counts[verdict]) for verdict in table.verdict_order or counts],
+            "order_form": OrderForm(table),
+            "is_small": counts.total() < _ENOUGH_ROWS,
+            "sources": IndicatorTable.objects.visible_to(request.user)
+            .filter(pk__in=table.pooled_from)
+            .in_brief(),
+        }
+    return render(request, "reduction/table.html", context | refused)
+
+
+def show(request: SignedInRequest, pk: int) -> HttpResponse:
+    return _page(request, _table(request, pk))
+
+
+@require_POST
+def read_again(request: SignedInRequest, pk: int) -> HttpResponse:
+    table = _table(request, pk)
+    if "afresh" in request.POST or not table.previews:
+        with refusals_to(request):
+            services.read_again(request.user, table, IndicatorMapping())
+        return redirect(table)
+    form = ReadingForm(table, request.POST)
+    if form.is_valid():
+        with refusals_to(form):
+            return redirect(services.read_again(request.user, table, form.mapping()))
+    return _page(request, table, reading_form=form)
+
+
+@require_POST
+def start_run(request: SignedInRequest, pk: int) -> HttpResponse:
+    table, form = _table(request, pk), SettingsForm(request.POST)
+    if table.ratings is None:
+        return redirect(table)
+    if form.is_valid():
+        with refusals_to(form):
+            settings = ReductionSettings(**form.cleaned_data)
+            return redirect(services.start_run(request.user, table, settings))
+    return _page(request, table, settings_form=form)
+
+
+@require_POST
+def order(request: SignedInRequest, pk: int) -> HttpResponse:
+    table = _table(request, pk)
+    if table.ratings is None:
+        return redirect(table)
+    form = OrderForm(table, request.POST)
+    if form.is_valid():
+        with refusals_to(form):
+            services.change_table(table, verdict_order=list(form.cleaned_data.values()))
+            messages.success(request, gettext("The order is saved. It applies to new analyses."))
+            return redirect(table)
+    return _page(request, table, order_form=form)
+
+
+@require_POST
+def rename(request: SignedInRequest, pk: int) -> HttpResponse:
+    table, form = _table(request, pk), RenameForm(request.POST)
+    if form.is_valid():
+        with refusals_to(form):
+            return redirect(services.change_table(table, name=form.cleaned_data["name"]))
+    return _page(request, table, rename_form=form)
+
+
+@require_POST
+def delete(request: SignedInRequest, pk: int) -> HttpResponse:
+    with refusals_to(request):
+        services.delete_table(request.user, _table(request, pk))
+    return redirect("reduction:tables")

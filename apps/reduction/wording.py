@@ -1,0 +1,250 @@
+"""A result in plain words, the same on the page and in the exports."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext, ngettext, pgettext, pgettext_lazy
+from django.utils.translation import gettext_lazy as _
+
+from apps.reduction.models import Run, size_in_words
+from eduanalytics.engines.reduction import Evidence, Indicator, Reduction, ReductionSettings
+
+SEARCHES = {
+    "grouped": _("Grouped search"),
+    "greedy": _("Greedy search"),
+    "neighbourhood": _("Neighbourhood search"),
+    "ensemble": _("Ensemble search"),
+}
+_TRENDS = {
+    ("higher", True): _("Higher ratings go with a better verdict."),
+    ("lower", True): _("Lower ratings go with a better verdict."),
+    ("higher", False): _(
+        "Higher ratings seem to go with a better verdict, but this is unconfirmed."
+    ),
+    ("lower", False): _("Lower ratings seem to go with a better verdict, but this is unconfirmed."),
+}
+_SMALLEST_P = 0.001
+
+
+class Standing(models.TextChoices):
+    """What a result says of one indicator, strongest first."""
+
+    KEY = "key", pgettext_lazy("indicator", "Key")
+    CANDIDATE = "candidate", pgettext_lazy("indicator", "Candidate, unconfirmed")
+    LINKED = "linked", pgettext_lazy("indicator", "Linked, but not needed")
+    UNLINKED = "unlinked", pgettext_lazy("indicator", "No link shown")
+    UNTESTED = "untested", pgettext_lazy("indicator", "Not tested")
+    CONSTANT = "constant", pgettext_lazy("indicator", "The same in every row")
+
+
+def standing(result: Reduction, indicator: Indicator) -> Standing:
+    if indicator.name in result.leading:
+        return Standing.KEY if result.confirmed else Standing.CANDIDATE
+    if indicator.constant:
+        return Standing.CONSTANT
+    if result.evidence is None:
+        return Standing.UNTESTED
+    return Standing.LINKED if indicator.linked else Standing.UNLINKED
+
+
+def ranked(result: Reduction) -> list[Indicator]:
+    """Every indicator, by its standing and then by the strength of its link."""
+    places = list(Standing)
+    return sorted(
+        result.indicators,
+        key=lambda one: (
+            places.index(standing(result, one)),
+            one.p_adjusted or 0,
+            -(one.chosen or 0),
+        ),
+    )
+
+
+def leading(result: Reduction) -> list[Indicator]:
+    return ranked(result)[: len(result.leading)]
+
+
+def listed(names: Iterable[str]) -> str:
+    return pgettext("between indicators", ", ").join(names) or gettext("none")
+
+
+def p_value(p: float) -> str:
+    return f"< {_SMALLEST_P}" if p < _SMALLEST_P else f"{p:.3f}"
+
+
+def rating(value: float) -> str:
+    """Four significant digits, but no exponent for a large number."""
+    return f"{value:.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.4g}"
+
+
+def headline(result: Reduction) -> str:
+    count = len(result.leading)
+    if result.confirmed:
+        return ngettext(
+            "The data confirms %(count)s key indicator",
+            "The data confirms %(count)s key indicators",
+            count,
+        ) % {"count": count}
+    if result.evidence is None:
+        return gettext("This search was not tested for chance")
+    return gettext("The data cannot confirm a key indicator yet")
+
+
+def conclusion(result: Reduction) -> str:
+    message, names = result.conclusion, listed(one.name for one in leading(result))
+    return replace(message, params={**message.params, "names": names}).render(gettext)
+
+
+def trend(indicator: Indicator) -> str:
+    if indicator.direction is None:
+        return ""
+    words = {"higher": gettext("higher is better"), "lower": gettext("lower is better")}
+    template = "%(trend)s" if indicator.direction_confirmed else gettext("%(trend)s (unconfirmed)")
+    return template % {"trend": words[indicator.direction]}
+
+
+def settings_in_words(settings: ReductionSettings) -> str:
+    parts = [
+        str(SEARCHES[settings.algorithm]),
+        f"σ = {settings.sigma:g}",
+        gettext("tolerance %(tolerance)g") % {"tolerance": settings.tolerance},
+        *([f"K = {settings.group_count}"] if settings.algorithm == "grouped" else []),
+        gettext("random seed %(seed)s") % {"seed": settings.seed},
+    ]
+    return " · ".join(parts)
+
+
+def verdicts_in_words(result: Reduction) -> str:
+    counts = [f"{verdict.name} ({verdict.rows})" for verdict in result.classes]
+    if not result.ordered:
+        return listed(counts)
+    return gettext("%(verdicts)s, from worst to best") % {"verdicts": listed(counts)}
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One of the three steps from all the indicators to the key ones."""
+
+    title: str
+    method: str
+    names: tuple[str, ...]
+
+    @property
+    def outcome(self) -> str:
+        kept = {"count": len(self.names), "names": listed(self.names)}
+        return (
+            gettext("Kept %(count)s: %(names)s") % kept if self.names else gettext("None is left")
+        )
+
+
+def stages(result: Reduction) -> list[Stage]:
+    search = gettext(
+        "A set that tells the verdicts apart nearly as well as all the indicators do, and has "
+        "none to spare. Even random ratings give one, so it proves nothing by itself."
+    )
+    screen = gettext(
+        "The same search, among only the indicators whose own link with the verdict is unlikely "
+        "to be chance. It misses indicators that matter only in combination."
+    )
+    confirm = gettext(
+        "An indicator stays only if it tells something about the verdict that the others do not."
+    )
+    first = Stage(gettext("Search: the reduct"), search, result.reduct)
+    if result.evidence is None:
+        return [first]
+    return [
+        first,
+        Stage(gettext("Screen out chance"), screen, result.evidence.screened_reduct),
+        Stage(gettext("Drop the bystanders"), confirm, result.evidence.key_indicators),
+    ]
+
+
+def alternatives(result: Reduction) -> str:
+    """How many other reducts there are; empty if they were not counted."""
+    evidence = result.evidence
+    if evidence is None or evidence.reduct_count is None or not result.reduct:
+        return ""
+    if evidence.reduct_count == 1:
+        return gettext("No other minimal set of indicators reaches the target.")
+    template = gettext(
+        "%(count)s different minimal sets of indicators reach the target, and the reduct is only "
+        "one of them. The indicators in all of them (the core): %(names)s."
+    )
+    return template % {"count": evidence.reduct_count, "names": listed(evidence.core or ())}
+
+
+def about(indicator: Indicator) -> list[str]:
+    """What the evidence says of a key or candidate indicator."""
+    if indicator.p_adjusted is None:
+        return []
+    sentences = []
+    if indicator.direction:
+        sentences.append(str(_TRENDS[indicator.direction, indicator.direction_confirmed]))
+    p = p_value(indicator.p_adjusted)
+    link = (
+        gettext("Its link with the verdict is unlikely to be chance (adjusted p %(p)s).")
+        if indicator.linked
+        else gettext("Its link with the verdict could be chance (adjusted p %(p)s).")
+    )
+    sentences.append(link % {"p": p if p.startswith("<") else f"= {p}"})
+    if indicator.stands_in_for:
+        template = gettext("It stands in for %(names)s, which follow it closely.")
+        sentences.append(template % {"names": listed(indicator.stands_in_for)})
+    return sentences
+
+
+def resampling(evidence: Evidence) -> str:
+    template = gettext(
+        "The search was repeated on %(count)s random resamples of %(rows)s rows, and again with "
+        "the verdicts shuffled. With shuffled verdicts the favourite is still chosen in %(luck)s "
+        "of them, by luck alone, so only a share well above that means anything."
+    )
+    luck = f"{evidence.top_chosen_shuffled:.0%}"
+    return template % {"count": evidence.resamples, "rows": evidence.resample_rows, "luck": luck}
+
+
+def method(result: Reduction) -> str:
+    if result.settings.algorithm == "neighbourhood":
+        search = gettext(
+            "Indicators are scaled to 0–1. The reduct comes from neighbourhood rough sets: γ is "
+            "the share of rows with no row of another verdict within the distance σ."
+        )
+    else:
+        search = gettext(
+            "Indicators are scaled to 0–1. The reduct comes from fuzzy rough sets with a Gaussian "
+            "kernel of width σ: γ is the mean lower approximation of each row's own verdict."
+        )
+    tests = gettext(
+        "Screening is a Kruskal–Wallis test with Holm's correction at the 0.05 level. Bystanders "
+        "are dropped by logistic likelihood-ratio tests at 0.05 ÷ the number of indicators. The "
+        "tests treat rows as independent, and show association, not cause."
+    )
+    return f"{search} {tests}" if result.evidence else search
+
+
+def averages(result: Reduction, indicator: Indicator) -> list[tuple[str, str]]:
+    means = zip(result.classes, indicator.class_means, strict=True)
+    return [(verdict.name, rating(mean)) for verdict, mean in means]
+
+
+def review(run: Run) -> str:
+    if run.reviewed_at is None:
+        return gettext("Not reviewed yet")
+    template = gettext("Reviewed by %(name)s on %(day)s")
+    return template % {"name": run.reviewed_by or "–", "day": timezone.localdate(run.reviewed_at)}
+
+
+def facts(run: Run) -> list[tuple[str, str]]:
+    """What was analysed, and how."""
+    result = run.reduction
+    return [
+        (gettext("Indicator table"), run.table_name),
+        (gettext("Department"), str(run.department)),
+        (gettext("Size of the table"), size_in_words(result.samples, len(result.indicators))),
+        (gettext("Verdicts"), verdicts_in_words(result)),
+        (gettext("Search settings"), settings_in_words(result.settings)),
+        (gettext("Analysed on"), f"{timezone.localdate(run.created_at)} (#{run.pk})"),
+        (gettext("Supervisor's review"), review(run)),
+    ]
