@@ -138,7 +138,10 @@ class RuleWarningSerializer(serializers.Serializer[Any]):
 
 
 _EITHER_ROW = PolymorphicProxySerializer(
-    "Warning", [PolicyWarningSerializer, RuleWarningSerializer], None, many=True
+    component_name="Warning",
+    serializers=[PolicyWarningSerializer, RuleWarningSerializer],
+    resource_type_field_name=None,
+    many=True,
 )
 
 
