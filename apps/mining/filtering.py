@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from apps.mining.items import course_marker
 from apps.mining.models import Evidence, Itemset, RuleQuerySet, Run
 
+LARGEST = 2**31 - 1
 RULE_ORDERS = {
     "evidence": (),
     "confidence": ("-confidence",),

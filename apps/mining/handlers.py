@@ -1,16 +1,17 @@
 """The jobs: mining a dataset, and checking a run's rules on other students."""
 
-import numpy as np
+import pandas as pd
 from django.utils.translation import gettext_noop
 
 from apps.jobs.lease import Lease, LeaseLost
 from apps.jobs.models import Queue
 from apps.jobs.registry import Handler, register
 from apps.mining import services
-from apps.mining.loading import Cohort, counted_attempts
+from apps.mining.loading import Cohort
 from apps.mining.models import Check, CheckedRule, Itemset, Link, Rule, Run
-from apps.mining.storing import Results, insert_rows
-from apps.scores.frames import Scope
+from apps.mining.storing import Results
+from apps.scores.frames import Scope, counted_attempts
+from apps.scores.importing.bulk import insert_rows
 from eduanalytics.engines import InputError
 from eduanalytics.engines.mining import check_rules, course_order, mine
 
@@ -60,9 +61,9 @@ def _check(lease: Lease) -> None:
     scores, translated = cohort.translate(stored)
     checks = check_rules(scores, translated, check.run.settings, progress=lease.stage(0.3, 0.8))
     names = ("count", "if_count", "then_count", "total", "p_adjusted", "holds")
-    columns = {name: getattr(checks, name) for name in names}
-    columns["rule_id"] = np.array([rule.pk for rule in stored])
-    insert_rows(lease, CheckedRule, columns, lease.stage(0.8, 1), parent_id=check.pk)
+    rows = pd.DataFrame({name: getattr(checks, name) for name in names})
+    rows = rows.assign(rule_id=[rule.pk for rule in stored], parent_id=check.pk)
+    insert_rows(lease, CheckedRule, rows, lease.stage(0.8, 1))
     with lease.finish():
         Check.objects.filter(pk=check.pk).update(
             student_count=scores.student_count,

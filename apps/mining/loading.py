@@ -12,11 +12,10 @@ from numpy.typing import NDArray
 
 from apps.mining.items import split_keys
 from apps.mining.models import Rule
-from apps.scores.frames import NO_TERM, Scope, load_attempts
+from apps.scores.frames import NO_TERM
 from apps.scores.models import Course
 from eduanalytics.engines import InputError, mining
 from eduanalytics.engines.mining import Scores, Settings
-from eduanalytics.engines.sheets import choose_attempts
 
 
 @dataclass(frozen=True)
@@ -29,9 +28,13 @@ class Cohort:
 
     @classmethod
     def of(cls, chosen: pd.DataFrame) -> Self:
-        """From `counted_attempts`. A course without a numeric score is left out; no student is."""
+        """From `counted_attempts`. No student is left out.
+
+        A course is, when it has no numeric score, or is pass/fail and so has no bands.
+        """
+        unbanded = list(Course.objects.filter(pass_fail=True).values_list("pk", flat=True))
         students, student_ids = pd.factorize(chosen["student"].to_numpy())
-        scored = chosen["score"].notna().to_numpy()
+        scored = (chosen["score"].notna() & ~chosen["course"].isin(unbanded)).to_numpy()
         courses, course_ids = pd.factorize(chosen["course"].to_numpy()[scored], sort=True)
         terms = chosen["term_order"].to_numpy()[scored]
         scores = Scores(
@@ -88,20 +91,3 @@ def current_courses(course_ids: Sequence[int]) -> dict[int, int]:
     """Each id, with the id of the course that it has since been merged into, or else itself."""
     merged = dict(Course.objects.exclude(merged_into=None).values_list("pk", "merged_into"))
     return {pk: merged.get(pk, pk) for pk in course_ids}
-
-
-def counted_attempts(upload_ids: Sequence[int], scope: Scope, retake_policy: str) -> pd.DataFrame:
-    """A row for each student and course, with the score that the retake policy picks.
-
-    Its term is that of the first sitting. A pass/fail course has no bands, and so no score.
-    """
-    attempts = load_attempts(scope.attempts(upload_ids))
-    del attempts["upload"], attempts["section"]
-    keys, terms = ["student", "course"], ["term", "term_order"]
-    chosen = choose_attempts(attempts, policy=retake_policy)
-    if retake_policy != "first" and len(chosen) < len(attempts):
-        first = choose_attempts(attempts, policy="first")[keys + terms]
-        chosen = chosen[[*keys, "score"]].merge(first, on=keys)
-    chosen = scope.in_terms(chosen[[*keys, "score", *terms]])
-    unbanded = list(Course.objects.filter(pass_fail=True).values_list("pk", flat=True))
-    return chosen.assign(score=chosen["score"].mask(chosen["course"].isin(unbanded)))

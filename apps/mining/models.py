@@ -291,6 +291,7 @@ class Link(models.Model):
     left_course_id = models.BigIntegerField()
     right_course_id = models.BigIntegerField()
     forward = models.BooleanField()  # students take the left course in an earlier term
+    backward = models.BooleanField()  # or in a later one
     rule_count = models.PositiveIntegerField()
     best_number = models.PositiveIntegerField()
     evidence = models.CharField(max_length=12, choices=Evidence, blank=True)
@@ -306,6 +307,9 @@ class CheckQuerySet(models.QuerySet["Check"]):
     def visible_to(self, user: User) -> Self:
         departments = user.departments_as(Role.STAFF)
         return self.filter(department__in=departments, run__department__in=departments)
+
+    def ready(self) -> Self:
+        return self.filter(job__status=Status.READY)
 
 
 class Check(JobBacked):

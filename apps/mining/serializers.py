@@ -7,15 +7,13 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from apps.jobs.api import JobBackedSerializer
-from apps.mining.filtering import EVIDENCE_FILTERS, ITEMSET_KINDS, RULE_ORDERS
+from apps.mining.filtering import EVIDENCE_FILTERS, ITEMSET_KINDS, LARGEST, RULE_ORDERS
 from apps.mining.models import Rule, Run, RunCourse
 from apps.scores.scoping import ScopeSerializer
 from apps.ui.api import ProblemSerializer
 from apps.ui.bands import MAX_BANDS
 from apps.ui.tags import translated
 from eduanalytics.engines.mining import EVIDENCE
-
-LARGEST = 2**31 - 1
 
 
 def _whole(text: str, low: int = 1, high: int = LARGEST, **options: Any) -> Any:

@@ -91,6 +91,11 @@ def note_viewing(user: User, run: Run) -> None:
     record(user, Action.VIEW, template, run=run.pk, dataset=run.dataset.name)
 
 
+def note_export(user: User, run: Run) -> None:
+    template = gettext_noop("Exported mining run %(run)s of the dataset “%(dataset)s”.")
+    record(user, Action.EXPORT, template, run=run.pk, dataset=run.dataset.name)
+
+
 @transaction.atomic
 def delete_run(user: User, run: Run) -> None:
     cancel([run.job_id, *run.checks.values_list("job", flat=True)])

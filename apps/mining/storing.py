@@ -1,39 +1,21 @@
-"""Writing an engine's result to a run's tables, in short batches and without model instances."""
+"""Writing an engine's result to a run's tables."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from django.db import connection, models
 from numpy.typing import NDArray
 
 from apps.jobs.lease import Lease
 from apps.mining.items import item_key, join_keys
 from apps.mining.models import Evidence, Itemset, Link, Rule, Run, RunCourse
 from apps.scores.frames import course_labels
-from eduanalytics.engines import Progress
+from apps.scores.importing.bulk import insert_rows
 from eduanalytics.engines.mining import EVIDENCE, MiningResult
 
 Array = NDArray[Any]
-Columns = Mapping[str, Array]
-
-_VALUES_PER_BATCH = 30_000  # SQLite takes 32,766 in one statement
-
-
-def insert_rows(
-    lease: Lease, model: type[models.Model], columns: Columns, progress: Progress, **shared: object
-) -> None:
-    """Insert a row for each entry of `columns`. Every row gets the `shared` values."""
-    table = pd.DataFrame(dict(columns) | shared)
-    quote = connection.ops.quote_name
-    statement = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, table))}) VALUES"
-    row, step = f"({', '.join(['%s'] * table.shape[1])})", _VALUES_PER_BATCH // table.shape[1]
-    for start in range(0, len(table), step):
-        progress(start / len(table))
-        batch = table[start : start + step].to_numpy(object)
-        with lease.batch(), connection.cursor() as cursor:
-            cursor.execute(f"{statement} {', '.join([row] * len(batch))}", batch.ravel().tolist())
+Columns = dict[str, Array]
 
 
 class Results:
@@ -51,9 +33,12 @@ class Results:
 
     def store(self, lease: Lease, run: Run) -> None:
         """Write every row, and finish the job."""
-        insert_rows(lease, Itemset, self._itemsets(), lease.stage(0.75, 0.85), run_id=run.pk)
-        insert_rows(lease, Rule, self._rules(), lease.stage(0.85, 0.95), run_id=run.pk)
-        insert_rows(lease, Link, self._links(), lease.stage(0.95, 1), run_id=run.pk)
+        for model, columns, progress in (
+            (Itemset, self._itemsets, lease.stage(0.75, 0.85)),
+            (Rule, self._rules, lease.stage(0.85, 0.95)),
+            (Link, self._links, lease.stage(0.95, 1)),
+        ):
+            insert_rows(lease, model, pd.DataFrame(columns()).assign(run_id=run.pk), progress)
         result, courses = self._result, self._courses(run)
         specific = int((self._evidence == Evidence.SPECIFIC.value).sum())
         with lease.finish():
@@ -105,6 +90,7 @@ class Results:
         rules, bands = self._result.rules, self._result.bands
         course, band = np.divmod(rules.right, len(bands))
         measures = ("count", "if_count", "then_count", "total", "confidence", "lift", "redundant")
+        tests = {"p": rules.p, "p_adjusted": rules.p_adjusted}
         return {
             "number": np.arange(len(rules)) + 1,
             "left_keys": self._spelled(rules.left),
@@ -112,7 +98,8 @@ class Results:
             "right_band": np.array([span.code for span in bands], object)[band],
             "length": (rules.left >= 0).sum(axis=1) + 1,
             "evidence": self._evidence,
-            **{name: getattr(rules, name) for name in (*measures, "p", "p_adjusted")},
+            **{name: getattr(rules, name) for name in measures},
+            **{name: p for name, p in tests.items() if p is not None},
         }
 
     def _links(self) -> Columns:
@@ -126,6 +113,7 @@ class Results:
             "left_course_id": self._course_ids[left[first]],
             "right_course_id": self._course_ids[right[first]],
             "forward": self._order[left[first], right[first]],
+            "backward": self._order[right[first], left[first]],
             "rule_count": counts,
             "best_number": rule[first] + 1,
             "evidence": self._evidence[rule[first]],

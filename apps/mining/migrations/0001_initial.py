@@ -228,6 +228,7 @@ class Migration(migrations.Migration):
                 ("left_course_id", models.BigIntegerField()),
                 ("right_course_id", models.BigIntegerField()),
                 ("forward", models.BooleanField()),
+                ("backward", models.BooleanField()),
                 ("rule_count", models.PositiveIntegerField()),
                 ("best_number", models.PositiveIntegerField()),
                 (

@@ -1,7 +1,9 @@
 """What a run returns."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
+
+import numpy as np
 
 from eduanalytics.engines._messages import Message
 
@@ -39,6 +41,15 @@ class Rules(Measures):
     p: Floats | None
     p_adjusted: Floats | None
     evidence: Ints | None
+
+    def columns(self) -> dict[str, list[Any]]:
+        """The measures, then `redundant`, the p-values and the evidence by its name."""
+        labels = None if self.evidence is None else np.array(EVIDENCE)[self.evidence]
+        tests = {"p": self.p, "p_adjusted": self.p_adjusted, "evidence": labels}
+        return super().columns() | {
+            name: [None] * len(self) if values is None else values.tolist()
+            for name, values in ({"redundant": self.redundant} | tests).items()
+        }
 
 
 @dataclass(frozen=True, eq=False)

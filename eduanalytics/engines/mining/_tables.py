@@ -4,6 +4,7 @@ A matrix of rules has one rule a row: its right-hand item, then its left-hand it
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -15,12 +16,21 @@ from ._cohort import Cohort
 MAX_BITSET_BYTES = 600_000_000
 WORDS_PER_STEP = 50_000_000
 Z_95 = 1.959963984540054
+_COLUMNS = (
+    *("count", "if_count", "then_count", "total", "support", "confidence", "confidence_interval"),
+    *("base_rate", "lift", "leverage", "conviction", "odds_ratio"),
+)
 
 
 def _ratio(top: Ints | Floats, bottom: Ints | Floats) -> Floats:
     with np.errstate(divide="ignore", invalid="ignore"):
         ratio: Floats = np.true_divide(top, bottom)
     return ratio
+
+
+def _listed(values: Ints | Floats) -> list[Any]:
+    listed: list[Any] = np.where(np.isfinite(values), values, np.array(None)).tolist()
+    return listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +101,10 @@ class Measures:
         """(both × neither) / (left only × right only)"""
         table = self.table
         return _ratio(table[:, 0, 0] * table[:, 1, 1], table[:, 0, 1] * table[:, 1, 0])
+
+    def columns(self) -> dict[str, list[Any]]:
+        """Every count and measure as a list that JSON can hold: what is not finite is None."""
+        return {name: _listed(getattr(self, name)) for name in _COLUMNS}
 
 
 class Tables:

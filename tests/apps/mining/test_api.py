@@ -50,8 +50,8 @@ def test_the_study_cohort_gives_the_published_figures(people, staff):
     assert (shown["status"], shown["students"], shown["min_count"]) == ("ready", 69, 14)
     assert (shown["settings"]["max_length"], shown["rule_count"]) == (3, len(rules))
     assert (
-        "Of 31 students with a B in 应用统计学, 27 (87%) got an A in 离散数学, against 80% overall. "
-        "This could be chance."
+        "Of 31 students with a B in 应用统计学, 27 (87%) got an A in 离散数学, "
+        "against 80% overall. This could be chance."
     ) in {rule["sentence"] for rule in rules}
 
 
@@ -64,11 +64,11 @@ def test_a_rule_has_every_measure_and_null_for_an_infinite_one(people, staff):
         "id": run.rules.get().pk,
         "if": [{"course": "X", "course_id": course_id("X"), "band": "A"}],
         "then": {"course": "Y", "course_id": course_id("Y"), "band": "B"},
-        **{"count": 6, "if_count": 6, "then_count": 8, "total": 10, "support": 0.5},
-        **{"confidence": 1, "base_rate": 0.8, "lift": 1.25, "leverage": 0.12},
+        "count": 6, "if_count": 6, "then_count": 8, "total": 10, "support": 0.5,
+        "confidence": 1, "base_rate": 0.8, "lift": 1.25, "leverage": 0.12,
         "confidence_interval": pytest.approx([0.60967, 1], abs=1e-5),
-        **{"conviction": None, "odds_ratio": None, "redundant": False},
-        **{"p": None, "p_adjusted": None, "evidence": None},
+        "conviction": None, "odds_ratio": None, "redundant": False,
+        "p": None, "p_adjusted": None, "evidence": None,
         "sentence": "Of 6 students with an A in X, 6 (100%) got a B in Y, against 80% overall. "
         "This was not tested, and could be chance.",
     }

@@ -140,4 +140,6 @@ def test_deleting_a_dataset_takes_its_runs_and_checks(people):
     run = mined(people, linked_rows(60))
     checked(people, run, make_dataset(people.department, linked_rows(60, prefix="M")))
     run.dataset.delete()
-    assert not (Run.objects.exists() or Rule.objects.exists() or Check.objects.exists())
+    assert not (Run.objects.exists())
+    assert not (Rule.objects.exists())
+    assert not (Check.objects.exists())

@@ -1,0 +1,85 @@
+"""Listing, starting, opening and deleting runs."""
+
+from dataclasses import replace
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
+from django.views.decorators.http import require_POST
+
+from apps.accounts.access import SignedInRequest, role_required
+from apps.accounts.models import Role
+from apps.mining import services
+from apps.mining.describing import describe
+from apps.mining.forms import RunForm
+from apps.mining.models import Run, RunQuerySet
+from apps.mining.pairs import headlines
+from apps.mining.selectors import minable
+from apps.scores.models import Dataset, GradingScale, Upload
+from apps.scores.scoping import ScopeForm
+from apps.ui.forms import posted
+from eduanalytics.engines import InputError
+from eduanalytics.engines.mining import PRESETS
+
+
+def _runs(request: SignedInRequest) -> RunQuerySet:
+    return Run.objects.visible_to(request.user).select_related("job", "dataset")
+
+
+@role_required(Role.STAFF)
+def runs(request: SignedInRequest) -> HttpResponse:
+    page = Paginator(_runs(request).select_related("created_by"), 25).get_page(
+        request.GET.get("page")
+    )
+    return render(request, "mining/runs.html", {"page": page, "datasets": minable(request.user)})
+
+
+def _set_up(request: SignedInRequest, dataset: Dataset, earlier: Run | None) -> HttpResponse:
+    preset = request.GET.get("preset", "")
+    preset = preset if preset in PRESETS else "links"
+    edges = GradingScale.of(dataset.department).band_edges
+    start = earlier.settings if earlier else replace(PRESETS[preset], band_edges=edges)
+    form = RunForm(dataset, start, posted(request))
+    scope = ScopeForm(dataset, posted(request), initial=earlier.scope if earlier else None)
+    if form.is_valid() and scope.is_valid():
+        try:
+            return redirect(
+                services.start_run(request.user, dataset, form.options(), scope=scope.scope())
+            )
+        except InputError as error:
+            form.refuse(error)
+    context = {"dataset": dataset, "form": form, "scope": scope}
+    return render(request, "mining/new.html", context | {"earlier": earlier, "preset": preset})
+
+
+def new(request: SignedInRequest, pk: int) -> HttpResponse:
+    return _set_up(
+        request, get_object_or_404(Dataset.objects.visible_to(request.user), pk=pk), None
+    )
+
+
+def again(request: SignedInRequest, pk: int) -> HttpResponse:
+    earlier = get_object_or_404(_runs(request), pk=pk)
+    return _set_up(request, earlier.dataset, earlier)
+
+
+def run(request: SignedInRequest, pk: int) -> HttpResponse:
+    run = get_object_or_404(_runs(request), pk=pk)
+    context = {"run": run, "tab": "run", "facts": describe(run)}
+    if run.job.is_ready:
+        services.note_viewing(request.user, run)
+        context |= {
+            "headlines": headlines(run),
+            "outdated": run.upload_ids != run.dataset.upload_ids(),
+            "altered": Upload.objects.filter(pk__in=run.upload_ids, altered=True).exists(),
+        }
+    return render(request, "mining/run.html", context)
+
+
+@require_POST
+def delete(request: SignedInRequest, pk: int) -> HttpResponse:
+    services.delete_run(request.user, get_object_or_404(_runs(request), pk=pk))
+    messages.success(request, gettext("The run was deleted."))
+    return redirect("mining:runs")
