@@ -138,7 +138,7 @@ class RuleWarningSerializer(serializers.Serializer[Any]):
 
 
 _EITHER_ROW = PolymorphicProxySerializer(
-    component_name="Warning",
+    component_name="WarningRow",
     serializers=[PolicyWarningSerializer, RuleWarningSerializer],
     resource_type_field_name=None,
     many=True,

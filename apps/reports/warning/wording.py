@@ -54,7 +54,7 @@ def verdict(test: BackTest) -> str:
             "would explain."
         ),
         "could_be_chance": _(
-            "The rules did a little better than simply flagging the lowest averages, but the "
+            "The rules came out ahead of simply flagging the lowest averages, but the "
             "difference could be chance."
         ),
         "no_better": _(
