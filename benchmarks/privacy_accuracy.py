@@ -98,7 +98,9 @@ class Tally:
             support, confidence = both / len(table), both / max(first.sum(), 1)
             self.cover("rule confidence", rule.confidence, confidence)
             self.cover("rule support", rule.support, support)
-            self.rules_true[len(table)].append(support >= 0.1 and confidence >= 0.6)
+            self.rules_true[len(table), len(plan.courses)].append(
+                support >= 0.1 and confidence >= 0.6
+            )
 
     def score_list(self, plan, table):
         (listed,) = privacy.release_score_list(plan, table.ravel()).figures
@@ -123,10 +125,12 @@ def measure(students, cohorts, tally, rng):
         plans = (privacy.plan_score_list(enrolment, course=c, epsilon=3) for c in range(COURSES))
         runs += [(tally.score_list, plan) for plan in plans] * (3 if students < 100 else 1)
     else:
-        repeats = 12 if students == 3000 else 1
         with_sums = privacy.plan_statistics(enrolment, epsilon=6, precise_mean=True)
-        runs += [(tally.rules, privacy.plan_rules(enrolment, epsilon=EPSILON))] * repeats
+        runs += [(tally.rules, privacy.plan_rules(enrolment, epsilon=EPSILON))]
         runs += [(tally.means_from_sums, with_sums)] * (3 if students == 3000 else 1)
+    if students == 3000:
+        among_six = privacy.plan_rules(enrolment, epsilon=EPSILON, courses=range(6))
+        runs += [(tally.rules, among_six)] * 11
     for _ in range(cohorts):
         table = cohort(students, COURSES, rng)[1].reshape(students, COURSES)
         for run, plan in runs:
@@ -141,9 +145,10 @@ def report(tally):
         print(f"{students:>8}  {kind:<10}{ours:>8.2f}{theirs:>10.2f}{theirs / ours:>8.2f}")
         if students == 3000:
             met.append(theirs / ours >= RATIO_TARGETS.get(kind, 0))
-    for students, true in tally.rules_true.items():
-        print(f"{students} students: {np.mean(true):.1%} of {len(true)} rules shown are true")
-    met.append(np.mean(tally.rules_true[3000]) >= PRECISION_TARGET)
+    for (students, courses), true in tally.rules_true.items():
+        shown = f"{np.mean(true):.1%} of {len(true)} rules shown are true"
+        print(f"{students} students, {courses} courses: {shown}")
+    met.append(np.mean(tally.rules_true[3000, COURSES]) >= PRECISION_TARGET)
     for kind, covered in tally.covered.items():
         print(f"{kind}: {np.mean(covered):.1%} of {len(covered)} intervals cover")
         met.append(np.mean(covered) >= COVERAGE_TARGET)

@@ -1,4 +1,22 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from apps.publishing.views import budget, insight, planner, published, releases
 
 app_name = "publishing"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("publishing/", releases.releases, name="releases"),
+    path("publishing/<int:pk>/", releases.release, name="release"),
+    path("publishing/<int:pk>/record/", releases.record, name="record"),
+    path("publishing/<int:pk>/withdraw/", releases.withdraw, name="withdraw"),
+    path("publishing/new/<int:pk>/", planner.new, name="new"),
+    path("publishing/lab/<int:pk>/", insight.lab, name="lab"),
+    path("publishing/disclosure/<int:pk>/", insight.disclosure, name="disclosure"),
+    path("privacy-budget/", budget.budget, name="budget"),
+    path("privacy-budget/caps/", budget.caps, name="caps"),
+    path("my-privacy/", budget.own_record, name="own-record"),
+    path("published/", published.published, name="published"),
+    path("published/<int:pk>/", published.publication, name="publication"),
+    path("published/<int:pk>/left-out/", published.left_out, name="left-out"),
+    path("published/<int:pk>/download/", published.figures, name="download"),
+    path("published/courses/<int:pk>/", published.course, name="course"),
+]

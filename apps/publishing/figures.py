@@ -1,0 +1,68 @@
+"""The engine's noisy figures as they are stored, shown and served.
+
+They are derived once, so that reading them is cheap and a later estimator cannot change them.
+"""
+
+from typing import Any
+
+from eduanalytics.engines import privacy
+
+Noisy = privacy.NoisyCourse | privacy.NoisyScoreList | privacy.NoisyRule | privacy.NoisyPair
+Figures = dict[str, Any]
+
+_DECIMALS = 4
+
+
+def derived(drawn: Noisy) -> Figures:
+    if isinstance(drawn, privacy.NoisyCourse):
+        return _of_course(drawn)
+    if isinstance(drawn, privacy.NoisyScoreList):
+        return _of_score_list(drawn)
+    return _of_rule(drawn) if isinstance(drawn, privacy.NoisyRule) else _of_pair(drawn)
+
+
+def _estimate(found: privacy.Estimate | None) -> Figures | None:
+    return found and {name: round(float(value), _DECIMALS) for name, value in vars(found).items()}
+
+
+def _count(found: privacy.Estimate) -> Figures:
+    return {"count": found.value, "low": found.low, "high": found.high}
+
+
+def _of_course(course: privacy.NoisyCourse) -> Figures:
+    return {
+        "bands": {name: _count(found) for name, found in reversed(course.band_counts.items())},
+        "no_score": _count(course.no_score),
+        "pass_rate": _estimate(course.pass_rate),
+        "median": _estimate(course.median),
+        "mean": _estimate(course.mean),
+    }
+
+
+def _of_score_list(listed: privacy.NoisyScoreList) -> Figures:
+    return {
+        "scores": list(listed.noisy_scores),
+        "margin": round(listed.margin),
+        "mean": _estimate(listed.mean),
+    }
+
+
+def _of_rule(rule: privacy.NoisyRule) -> Figures:
+    return {
+        "if_band": rule.if_band,
+        "then_band": rule.then_band,
+        "support": _estimate(rule.support),
+        "confidence": _estimate(rule.confidence),
+    }
+
+
+def _of_pair(pair: privacy.NoisyPair) -> Figures:
+    return {"cut": pair.cut, **_reading(pair), "reversed": _reading(pair.reversed())}
+
+
+def _reading(pair: privacy.NoisyPair) -> Figures:
+    return {
+        "confidence": _estimate(pair.confidence()),
+        "confidence_below": _estimate(pair.confidence(given="below")),
+        "base_rate": _estimate(pair.base_rate()),
+    }

@@ -1,0 +1,75 @@
+"""The job that makes a release: the only code in this app that publishes from true scores."""
+
+from collections.abc import Sequence
+from importlib.metadata import version
+
+import numpy as np
+from django.utils.translation import gettext_noop
+
+from apps.audit.models import Action
+from apps.audit.services import record
+from apps.jobs.lease import Lease
+from apps.jobs.models import Queue
+from apps.jobs.registry import Handler, register
+from apps.publishing import services
+from apps.publishing.figures import Noisy
+from apps.publishing.ledger import Accounts, data_changed
+from apps.publishing.models import Ledger, Release
+from apps.publishing.planning import make_plan, require_allowed
+from apps.publishing.registrations import Registrations
+from apps.publishing.results import true_scores
+from apps.publishing.storing import store
+from apps.scores.models import Course
+from eduanalytics.engines import Progress, privacy
+
+
+def _draw(plan: privacy.Plan, scores: np.ndarray, progress: Progress) -> Sequence[Noisy]:
+    if isinstance(plan, privacy.StatisticsPlan):
+        return privacy.release_statistics(plan, scores, progress=progress).figures
+    if isinstance(plan, privacy.RulesPlan):
+        return privacy.release_rules(plan, scores, progress=progress).figures
+    if isinstance(plan, privacy.PairsPlan):
+        return privacy.release_pairs(plan, scores, progress=progress).figures
+    assert isinstance(plan, privacy.ScoreListPlan)
+    return privacy.release_score_list(plan, scores).figures
+
+
+def _require_unchanged(release: Release, courses: Sequence[int]) -> None:
+    """A deleted dataset would read as empty, and a merged course has other accounts."""
+    merged = Course.objects.exclude(merged_into=None).values_list("pk", flat=True)
+    deleted = Release.objects.filter(pk=release.pk, dataset=None).exists()
+    if deleted or set(courses).intersection(merged):
+        raise data_changed()
+
+
+def _publish(lease: Lease) -> None:
+    release = Release.objects.get(job_id=lease.job_id)
+    settings = release.settings
+    _require_unchanged(release, list(settings.named_courses))
+    registrations = Registrations.load(release.upload_ids, settings.scope)
+    lease.progress(0.2)
+    plan = make_plan(registrations.enrolment, settings, privacy.Bands.from_json(release.bands))
+    attempts = settings.scope.attempts(release.upload_ids)
+    scores = true_scores(attempts, plan.enrolment, release.retake_policy)
+    # The draws stay in this process until the commit below. If that never comes, nobody has seen
+    # them, and what stopped it did not depend on them: a retry may draw again.
+    noisy = _draw(plan, scores, lease.stage(0.5, 0.8))
+    with lease.finish():
+        ledger = Ledger.locked()
+        _require_unchanged(release, plan.courses)
+        accounts = Accounts(ledger, plan.enrolment)
+        require_allowed(plan, accounts.budget, accept_noise=settings.accept_noise)
+        accounts.charge(plan.charges, store(release, registrations, plan, noisy))
+        Release.objects.filter(pk=release.pk).update(
+            provenance={
+                "opendp": version("opendp"),
+                "record_cap": ledger.record_cap / privacy.MILLION,
+                "grade_cap": ledger.grade_cap / privacy.MILLION,
+            }
+        )
+        template = gettext_noop("Published release %(id)s, “%(title)s”, at ε = %(epsilon)s.")
+        facts: dict[str, str | float] = {"title": settings.title, "epsilon": plan.epsilon}
+        record(release.created_by, Action.RELEASE, template, id=release.pk, **facts)
+
+
+register(services.JOB, Handler(_publish, Queue.SHORT))

@@ -1,0 +1,121 @@
+"""What students and supervisors may read. Their pages and routes take no other model.
+
+Every value here comes from settings, enrolment or noisy counts, and is written once, in the
+transaction that charges for it.
+"""
+
+from functools import cached_property
+from typing import ClassVar, Self
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from apps.accounts.models import Department, Role, User
+from apps.publishing.models.ledger import Charge, Ledger
+from apps.publishing.settings import Audience, Kind
+from apps.scores.models import Course
+from apps.ui.bands import Band, bands_for
+
+
+class PublicationQuerySet(models.QuerySet["Publication"]):
+    def visible_to(self, user: User) -> Self:
+        """What is addressed to this person and has not been withdrawn."""
+        if not user.roles:
+            return self.none()
+        addressed = Q(audience=Audience.CAMPUS)
+        if user.acts_as(Role.STAFF, Role.SUPERVISOR):
+            addressed |= Q(department__in=user.departments_as(Role.STAFF, Role.SUPERVISOR))
+        if Role.STUDENT in user.roles:
+            own = Charge.objects.filter(account__key=Ledger.current().key_of(user.student_number))
+            addressed |= Q(pk__in=own.values("publication"))
+        return self.filter(addressed, withdrawn_at=None).defer("left_out")
+
+
+class Publication(models.Model):
+    """The public side of a release, whose id it shares.
+
+    `terms` and `group` describe the scope. `left_out` is a list of {"courses": names, "reason":
+    message}. `accuracy` is the plan's, for the least accurate figure.
+    """
+
+    release = models.OneToOneField(
+        "Release", models.PROTECT, primary_key=True, related_name="publication"
+    )
+    department = models.ForeignKey(Department, models.PROTECT, related_name="+")
+    title = models.CharField(max_length=150)
+    kind = models.CharField(max_length=20, choices=Kind)
+    audience = models.CharField(max_length=20, choices=Audience)
+    terms = models.TextField(blank=True)
+    group = models.TextField(blank=True)
+    band_edges = models.JSONField()
+    pass_mark = models.FloatField()
+    retake_policy = models.CharField(max_length=10)
+    epsilon = models.FloatField()
+    epsilon_per_grade = models.FloatField()
+    accuracy = models.FloatField()
+    student_count = models.PositiveIntegerField()
+    course_count = models.PositiveIntegerField()
+    left_out = models.JSONField()
+    left_out_count = models.PositiveIntegerField()
+    published_at = models.DateTimeField()
+    withdrawn_at = models.DateTimeField(null=True)
+
+    objects: ClassVar = PublicationQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-release_id"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("publishing:publication", args=[self.pk])
+
+    @cached_property
+    def bands(self) -> list[Band]:
+        return bands_for(self.band_edges)
+
+
+class PublishedCourse(models.Model):
+    """A course that a release read. It protects the course, whose id names grade accounts.
+
+    `draws` is the engine's stored form, and `figures` what was derived from it for showing.
+    Both are null in a release of rules.
+    """
+
+    publication = models.ForeignKey(Publication, models.PROTECT, related_name="courses")
+    course = models.ForeignKey(Course, models.PROTECT, related_name="+")
+    name = models.TextField()
+    terms = models.TextField(blank=True)
+    term_order = models.IntegerField()
+    enrolled = models.PositiveIntegerField()
+    epsilon = models.FloatField()  # what its most exposed grade paid
+    draws = models.JSONField(null=True)
+    figures = models.JSONField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("publishing:course", args=[self.pk])
+
+
+class PublishedRule(models.Model):
+    """A privately chosen rule or a chosen pair's table, over the `enrolled` who take both."""
+
+    publication = models.ForeignKey(Publication, models.PROTECT, related_name="rules")
+    first = models.ForeignKey(PublishedCourse, models.PROTECT, related_name="+")
+    second = models.ForeignKey(PublishedCourse, models.PROTECT, related_name="+")
+    enrolled = models.PositiveIntegerField()
+    draws = models.JSONField()
+    figures = models.JSONField()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.first} → {self.second}"

@@ -1,0 +1,229 @@
+"""From settings to a plan. It reads enrolment, settings and the ledger, and never a result."""
+
+import hashlib
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+import numpy as np
+from django.utils.translation import gettext_noop
+
+from apps.publishing.ledger import Accounts
+from apps.publishing.models import Ledger
+from apps.publishing.registrations import Registrations
+from apps.publishing.settings import Kind, Settings
+from apps.scores.frames import Scope, course_labels
+from apps.scores.models import Course, Dataset, GradingScale
+from apps.ui.api import Conflict
+from eduanalytics.engines import InputError, Message, privacy
+
+_OVER_BUDGET = "budget_exceeded"
+
+
+def engine_bands(scale: GradingScale) -> privacy.Bands:
+    names = tuple(band.letter for band in reversed(scale.bands))
+    return privacy.Bands(edges=sorted(scale.band_edges), names=names, pass_mark=scale.pass_mark)  # type: ignore[arg-type]
+
+
+def _shared_options(bands: privacy.Bands) -> dict[str, Any]:
+    pass_fail = set(Course.objects.filter(pass_fail=True).values_list("pk", flat=True))
+    return {"bands": bands, "pass_fail": pass_fail}
+
+
+def _only_course(settings: Settings) -> int:
+    if len(settings.courses) != 1:
+        raise InputError("one_course", gettext_noop("Choose exactly one course for a score list."))
+    return settings.courses[0]
+
+
+def _cut(settings: Settings, bands: privacy.Bands) -> float:
+    return bands.pass_mark if settings.cut is None else settings.cut
+
+
+def make_plan(
+    enrolment: privacy.Enrolment, settings: Settings, bands: privacy.Bands
+) -> privacy.Plan:
+    """The plan for settings that give an ε or an accuracy."""
+    options = _shared_options(bands)
+    target = {"epsilon": settings.epsilon, "accuracy": settings.accuracy}
+    courses = settings.courses or None
+    if settings.kind == Kind.STATISTICS:
+        options |= target | {"precise_mean": settings.precise_mean}
+        return privacy.plan_statistics(enrolment, courses=courses, **options)
+    if settings.kind == Kind.PAIRS:
+        options |= target | {"cut": _cut(settings, bands)}
+        return privacy.plan_pairs(enrolment, pairs=settings.pairs, **options)
+    if settings.epsilon is None or settings.accuracy is not None:
+        template = gettext_noop("This kind of release is planned from ε, not from an accuracy.")
+        raise InputError("epsilon_needed", template)
+    if settings.kind == Kind.RULES:
+        return privacy.plan_rules(
+            enrolment,
+            epsilon=settings.epsilon,
+            k=settings.rule_count,
+            min_support=settings.min_support,
+            min_confidence=settings.min_confidence,
+            courses=courses,
+            **options,
+        )
+    return privacy.plan_score_list(
+        enrolment,
+        course=_only_course(settings),
+        epsilon=settings.epsilon,
+        pass_fail=options["pass_fail"],
+    )
+
+
+def require_allowed(plan: privacy.Plan, budget: privacy.Budget, *, accept_noise: bool) -> None:
+    """Raise `Conflict` past a cap, and `InputError` for noise that was not acknowledged."""
+    try:
+        plan.check(budget, accept_noise=accept_noise)
+    except InputError as error:
+        if error.code != _OVER_BUDGET:
+            raise
+        raise Conflict(error.code, error.message.template) from None
+
+
+def describe_left_out(left_out: Iterable[privacy.LeftOut]) -> list[dict[str, Any]]:
+    entries = list(left_out)
+    names = course_labels(course for entry in entries for course in entry.courses)
+    return [
+        {"courses": [names[course] for course in entry.courses], "reason": entry.reason.to_json()}
+        for entry in entries
+    ]
+
+
+@dataclass(frozen=True)
+class Balance:
+    """In ε: one account that a plan leaves with the least."""
+
+    cap: float
+    spent: float
+    cost: float
+
+    @classmethod
+    def tightest(cls, cap: int, remaining: np.ndarray, charges: np.ndarray) -> "Balance":
+        paying = np.flatnonzero(charges)
+        place = paying[np.argmin((remaining - charges)[paying])]
+        amounts = cap, cap - int(remaining[place]), int(charges[place])
+        return cls(*(amount / privacy.MILLION for amount in amounts))
+
+    @property
+    def remaining(self) -> float:
+        return round(self.cap - self.spent - self.cost, 6)
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A plan, the settings that give it again, and how it stands against the ledger."""
+
+    settings: Settings
+    plan: privacy.Plan
+    left_out: list[dict[str, Any]]
+    accounts: Accounts
+
+    @property
+    def fits(self) -> bool:
+        return self.accounts.budget.share_taken(self.plan.charges) <= 1
+
+    @property
+    def fits_from(self) -> datetime | None:
+        return None if self.fits else self.accounts.fits_from(self.plan.charges)
+
+    @property
+    def advice(self) -> tuple[Message, ...]:
+        return self.plan.advice(self.accounts.budget)
+
+    @property
+    def unaffordable(self) -> int:
+        """How many courses a suggestion left out to stay within the caps."""
+        return sum(entry["reason"]["code"] == "over_budget" for entry in self.left_out)
+
+    @property
+    def student_count(self) -> int:
+        return int(np.count_nonzero(self.plan.charges.per_student))
+
+    @property
+    def record(self) -> Balance:
+        cap, budget = self.accounts.ledger.record_cap, self.accounts.budget
+        return Balance.tightest(cap, budget.per_student, self.plan.charges.per_student)
+
+    @property
+    def grade(self) -> Balance:
+        cap, budget = self.accounts.ledger.grade_cap, self.accounts.budget
+        return Balance.tightest(cap, budget.per_row, self.plan.charges.per_row)
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes with anything that would change the figures or their cost."""
+        figures = replace(self.settings, title="", audience="", accept_noise=False).to_json()
+        described = repr((figures, self.plan.courses, int(self.plan.charges.per_row.sum())))
+        return hashlib.sha256(described.encode()).hexdigest()
+
+
+class Planner:
+    """Plans for one dataset and scope, whose enrolment and accounts it loads once."""
+
+    def __init__(self, dataset: Dataset, scope: Scope) -> None:
+        self.upload_ids = dataset.upload_ids()
+        self.scale = GradingScale.of(dataset.department)
+        self.bands = engine_bands(self.scale)
+        self.enrolment = Registrations.load(self.upload_ids, scope).enrolment
+        self._accounts = Accounts(Ledger.current(), self.enrolment)
+
+    def propose(self, settings: Settings) -> Proposal:
+        """The plan for these settings, which may be too noisy or past a cap."""
+        named = settings.named_courses
+        current = Course.objects.filter(merged_into=None).values_list("pk", flat=True)
+        if unknown := named and named - set(current):
+            template = gettext_noop("There is no course with the id %(id)s.")
+            raise InputError("unknown_course", template, id=min(unknown))
+        if settings.epsilon is None and settings.accuracy is None:
+            return self.suggest(settings) or self.cheapest_useful(settings)
+        return self._proposal(settings)
+
+    def suggest(self, settings: Settings, *, noisy: bool = False) -> Proposal | None:
+        """The same release with a target that fits the budget, if there is one.
+
+        With `noisy`, it gives up accuracy before it gives up courses.
+        """
+        enrolment, budget = self.enrolment, self._accounts.budget
+        options, courses = _shared_options(self.bands), settings.courses or None
+        plan: privacy.Plan
+        try:
+            if settings.kind == Kind.STATISTICS:
+                plan = privacy.suggest_statistics(
+                    enrolment, budget, courses=courses, accept_noise=noisy, **options
+                )
+                chosen = replace(
+                    settings, epsilon=None, accuracy=plan.wanted_accuracy, courses=plan.courses
+                )
+                return replace(self._proposal(chosen), left_out=describe_left_out(plan.left_out))
+            if settings.kind == Kind.PAIRS:
+                options |= {"cut": _cut(settings, self.bands), "accept_noise": noisy}
+                plan = privacy.suggest_pairs(enrolment, budget, pairs=settings.pairs, **options)
+            elif settings.kind == Kind.RULES:
+                plan = privacy.suggest_rules(enrolment, budget, courses=courses, **options)
+            else:
+                plan = privacy.suggest_score_list(
+                    enrolment, budget, course=_only_course(settings), pass_fail=options["pass_fail"]
+                )
+        except InputError as error:
+            if error.code != _OVER_BUDGET:
+                raise
+            return None
+        return self._proposal(replace(settings, epsilon=plan.epsilon, accuracy=None))
+
+    def cheapest_useful(self, settings: Settings) -> Proposal:
+        """When nothing fits, a plan still shows how far past the cap it is, and until when."""
+        if settings.kind in (Kind.STATISTICS, Kind.PAIRS):
+            return self._proposal(replace(settings, accuracy=privacy.NOISY_ABOVE))
+        with suppress(InputError):
+            return self._proposal(replace(settings, epsilon=1))
+        return self._proposal(replace(settings, epsilon=privacy.GRADE_CAP / privacy.MILLION))
+
+    def _proposal(self, settings: Settings) -> Proposal:
+        plan = make_plan(self.enrolment, settings, self.bands)
+        return Proposal(settings, plan, describe_left_out(plan.left_out), self._accounts)

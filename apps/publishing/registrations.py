@@ -1,0 +1,100 @@
+"""Who is enrolled in what, and in which term: the public half of a dataset.
+
+Nothing here reads a score, a status or a voiding, and superseded rows count, so no result and no
+correction of one can move a head count. docs/privacy.md gives the rules.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from django.db.models import Case, QuerySet, When
+
+from apps.scores.frames import NO_TERM, Scope
+from apps.scores.models import Attempt, Section, Term
+from eduanalytics.engines import privacy
+
+_REPEAT = "(补|補|重|清考|复修|re-?(take|sit|peat)|make-?up)"
+_MARKED_IN_CELL = rf"[(（\[【]\s*{_REPEAT}|[0-9０-９]\s*{_REPEAT}|^{_REPEAT}.{{0,3}}[0-9０-９]"
+"""As in 63(补考): the cell stands in for the first sitting, and its mark is part of the result."""
+
+_REGISTERS, _MAKEUP, _RETAKE = range(3)
+_PAIR = ["student", "course"]
+
+
+@dataclass(frozen=True)
+class Registrations:
+    """An enrolment, with the position of each row's term (`NO_TERM` if it is unknown)."""
+
+    enrolment: privacy.Enrolment
+    term_order: np.ndarray
+
+    @classmethod
+    def load(cls, upload_ids: Sequence[int], scope: Scope, course: int | None = None) -> Self:
+        attempts = Attempt.objects.filter(upload__in=upload_ids)
+        if course:
+            attempts = attempts.filter(section__course=course)
+        if scope.terms:
+            offered = Section.objects.filter(term__in=scope.terms).values("course")
+            attempts = attempts.filter(section__course__in=offered)
+        rows = _registering(_sittings(attempts))
+        if scope.cohorts or scope.majors or scope.classes:
+            rows = rows[rows["student"].isin(list(scope.students().values_list("pk", flat=True)))]
+        first = scope.in_terms(_first_registrations(rows))
+        enrolment = privacy.Enrolment(student=first["student"], course=first["course"])
+        return cls(enrolment, first["term_order"].to_numpy())
+
+    def term_span(self, courses: Sequence[int]) -> tuple[int, int]:
+        """The positions of the first and last known term in which these courses were taken."""
+        orders = self.term_order[np.concatenate([self.enrolment.rows(each) for each in courses])]
+        known = orders[orders != NO_TERM]
+        return (int(known.min()), int(known.max())) if len(known) else (NO_TERM, NO_TERM)
+
+
+def _sittings(attempts: QuerySet[Attempt]) -> pd.DataFrame:
+    role = Case(
+        When(kind=Attempt.Kind.REGULAR, then=_REGISTERS),
+        When(text__iregex=_MARKED_IN_CELL, then=_REGISTERS),
+        When(kind=Attempt.Kind.MAKEUP, then=_MAKEUP),
+        default=_RETAKE,
+    )
+    columns = ["upload", "student", "section", "role"]
+    rows = attempts.order_by().annotate(role=role).values_list(*columns).iterator(100_000)
+    frame = pd.DataFrame(np.fromiter(rows, np.dtype((np.int32, len(columns)))), columns=columns)
+    sections = pd.DataFrame(
+        Section.objects.values_list("pk", "course", "term"), columns=["id", "course", "term"]
+    )
+    sections = sections.fillna(NO_TERM).astype("int32").set_index("id")
+    # Two terms may share a position, so rank them: an order must name one term.
+    ranks = {NO_TERM: NO_TERM} | {term.pk: rank for rank, term in ranked_terms().items()}
+    sections["term_order"] = sections["term"].map(ranks).astype("int32")
+    return frame.join(sections, on="section")
+
+
+def ranked_terms() -> dict[int, Term]:
+    """Every term by the position that `Registrations` gives it, from 1."""
+    return dict(enumerate(Term.objects.all(), 1))
+
+
+def _registering(rows: pd.DataFrame) -> pd.DataFrame:
+    """Drop the sittings that exist only because of a result.
+
+    A make-up is booked to the term of its course, and some exports keep it in place of the failed
+    sitting, so it proves a registration. Where the course had no regular sitting in that term, it
+    is a line of a make-up list instead.
+    """
+    offering = rows["course"].astype("int64") * 2**31 + rows["term"]
+    registers = rows["role"] == _REGISTERS
+    return rows[registers | ((rows["role"] == _MAKEUP) & offering.isin(offering[registers]))]
+
+
+def _first_registrations(rows: pd.DataFrame) -> pd.DataFrame:
+    """The earliest known term, unless an earlier upload already had the pair without a term."""
+    repeated = rows.duplicated(_PAIR, keep=False)
+    rivals = rows[repeated].assign(unknown=lambda frame: frame["term"] == NO_TERM)
+    opening = rivals.sort_values(["upload", "unknown"]).drop_duplicates(_PAIR)
+    candidates = pd.concat([opening[opening["unknown"]], rivals[~rivals["unknown"]]])
+    earliest = candidates.sort_values("term_order").drop_duplicates(_PAIR)
+    return pd.concat([rows[~repeated], earliest[rows.columns]])

@@ -1,0 +1,146 @@
+"""Every write of publishing, apart from the job in `handlers`."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext_noop
+
+from apps.accounts.models import User
+from apps.audit.models import Action
+from apps.audit.services import record
+from apps.jobs.services import enqueue
+from apps.publishing.models import Account, Ledger, Publication, PublishedCourse, Release
+from apps.publishing.planning import Planner, require_allowed
+from apps.publishing.settings import Settings
+from apps.scores.models import Course, Dataset
+from apps.ui.api import Conflict
+from eduanalytics.engines import InputError, privacy
+
+JOB = "publishing.release"
+MIN_CAP, MAX_CAP = 0.01, 1000
+
+
+def start_release(
+    user: User | None,
+    dataset: Dataset,
+    settings: Settings | None = None,
+    *,
+    key: str = "",
+    fingerprint: str | None = None,
+) -> Release:
+    """Queue a release; by default, of course statistics with the suggested settings.
+
+    A `key` that this user has sent before returns that release. A `fingerprint` refuses any plan
+    but the one that they were shown. The job checks the caps again, under the ledger's lock.
+    """
+    settings = settings or Settings()
+    if earlier := _made_before(user, key, dataset, settings):
+        return earlier
+    try:
+        release = _planned(user, dataset, settings, fingerprint)
+    except InputError:
+        # A twin of this request may just have spent the budget that it needed.
+        if earlier := _made_before(user, key, dataset, settings):
+            return earlier
+        raise
+    with transaction.atomic():
+        Ledger.locked()
+        if earlier := _made_before(user, key, dataset, settings):
+            return earlier
+        release.idempotency_key = key
+        release.job = enqueue(JOB, department=dataset.department, owner=user)
+        release.save()
+    return release
+
+
+def _made_before(
+    user: User | None, key: str, dataset: Dataset, settings: Settings
+) -> Release | None:
+    earlier = Release.objects.filter(created_by=user, idempotency_key=key).first() if key else None
+    if earlier and (earlier.dataset_id, earlier.asked) != (dataset.pk, settings.to_json()):
+        template = gettext_noop(
+            "This request was already sent with other settings, as release %(id)s. "
+            "Start again to make a new release."
+        )
+        raise Conflict("key_reused", template, id=earlier.pk)
+    return earlier
+
+
+def _planned(
+    user: User | None, dataset: Dataset, settings: Settings, fingerprint: str | None
+) -> Release:
+    planner = Planner(dataset, settings.scope)
+    proposal = planner.propose(settings)
+    if fingerprint not in (None, proposal.fingerprint):
+        template = gettext_noop("The plan has changed. Check it, then publish again.")
+        raise Conflict("plan_changed", template)
+    require_allowed(proposal.plan, proposal.accounts.budget, accept_noise=settings.accept_noise)
+    return Release(
+        department=dataset.department,
+        created_by=user,
+        dataset=dataset,
+        dataset_name=dataset.name,
+        upload_ids=planner.upload_ids,
+        asked=settings.to_json(),
+        approved=replace(proposal.settings, title=settings.title or dataset.name).to_json(),
+        bands=planner.bands.to_json(),
+        retake_policy=planner.scale.retake_policy,
+        left_out=proposal.left_out,
+    )
+
+
+@transaction.atomic
+def withdraw(user: User, release: Release, reason: str = "") -> None:
+    """Hide a release from its readers. They may have seen it, so nothing is refunded."""
+    standing = Publication.objects.filter(release=release, withdrawn_at=None)
+    if not standing.update(withdrawn_at=timezone.now()):
+        template = gettext_noop("This release is not published, so it cannot be withdrawn.")
+        raise Conflict("not_published", template)
+    Release.objects.filter(pk=release.pk).update(withdrawn_by=user, withdrawal_reason=reason)
+    template = gettext_noop("Withdrew release %(id)s, “%(title)s”.")
+    record(user, Action.RELEASE, template, id=release.pk, title=str(release))
+
+
+@transaction.atomic
+def set_caps(
+    user: User, *, record_cap: float | None = None, grade_cap: float | None = None
+) -> None:
+    """Change either cap, in ε. What was spent stays spent, even above a lowered cap."""
+    ledger = Ledger.locked()
+    templates = {
+        "record_cap": gettext_noop("Changed the yearly cap on a record from %(old)s to %(new)s."),
+        "grade_cap": gettext_noop("Changed the lifetime cap on a grade from %(old)s to %(new)s."),
+    }
+    for name, cap in {"record_cap": record_cap, "grade_cap": grade_cap}.items():
+        if cap is None:
+            continue
+        if not MIN_CAP <= cap <= MAX_CAP:
+            template = gettext_noop("A cap must be between %(low)s and %(high)s.")
+            raise InputError("bad_cap", template, low=MIN_CAP, high=MAX_CAP)
+        old, new = getattr(ledger, name), int(Fraction(str(cap)) * privacy.MILLION)
+        if new != old:
+            setattr(ledger, name, new)
+            values = {"old": old / privacy.MILLION, "new": new / privacy.MILLION}
+            record(user, Action.SETTINGS, templates[name], **values)
+    ledger.save()
+
+
+@transaction.atomic
+def merge_course_accounts(source: Course, target: Course) -> None:
+    """Add each student's account for `source` to theirs for `target`.
+
+    Call it in the transaction that sets `source.merged_into`: the lock then keeps any release from
+    charging the old course afterwards.
+    """
+    if source.pk == target.pk:
+        return
+    Ledger.locked()
+    old, new = str(source.pk), str(target.pk)
+    # The `has_key` lookup reads a key of digits as an array index on some databases.
+    accounts = [account for account in Account.objects.iterator() if old in account.grades]
+    for account in accounts:
+        account.grades[new] = account.grades.get(new, 0) + account.grades.pop(old)
+    Account.objects.bulk_update(accounts, ["grades"], batch_size=500)
+    PublishedCourse.objects.filter(course=source).update(course=target)

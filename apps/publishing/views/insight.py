@@ -1,0 +1,70 @@
+"""For staff only: what noise does to true scores, and what it cannot hide."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext_noop
+
+from apps.accounts.access import SignedInRequest
+from apps.audit.models import Action
+from apps.audit.services import record
+from apps.mining.models import Run
+from apps.publishing import charts
+from apps.publishing.forms import LabForm, course_choices
+from apps.publishing.models import Ledger
+from apps.publishing.planning import engine_bands
+from apps.publishing.results import course_scores
+from apps.scores.models import Dataset, GradingScale
+from apps.ui.forms import refusals_to
+from eduanalytics.engines import privacy
+
+_EXAMPLE_EPSILONS = (0.1, 0.5, 1)
+
+
+def lab(request: SignedInRequest, pk: int) -> HttpResponse:
+    dataset = get_object_or_404(Dataset.objects.visible_to(request.user), pk=pk)
+    context: dict[str, Any] = {"dataset": dataset}
+    if courses := course_choices(dataset):
+        context["form"] = form = LabForm(courses, request.GET.dict())
+        if form.is_valid():
+            course = form.cleaned_data["course"]
+            with refusals_to(form):
+                context |= _experiment(dataset, course, form.epsilons)
+                template = gettext_noop("Viewed %(course)s of “%(dataset)s” in the noise lab.")
+                names = {"course": dict(courses)[course], "dataset": dataset.name}
+                record(request.user, Action.VIEW, template, **names)
+    return render(request, "publishing/lab.html", context)
+
+
+def _experiment(dataset: Dataset, course: int, epsilons: list[float]) -> dict[str, Any]:
+    scale = GradingScale.of(dataset.department)
+    scores, bands = course_scores(dataset, course, scale.retake_policy), engine_bands(scale)
+    draws = privacy.lab_draws(scores, epsilons=epsilons, bands=bands)
+    noised = [0, 100, *(score for draw in draws for score in draw.noised_scores)]
+    reach = [min(noised) - 10, max(noised) + 10]
+    return {
+        "enrolled": len(scores),
+        "draws": [
+            (
+                draw.epsilon,
+                privacy.accuracy_for(draw.epsilon, enrolled=len(scores), bands=bands),
+                charts.scores(draw, reach),
+                charts.counts(draw, scale.bands),
+            )
+            for draw in draws
+        ],
+        "errors": charts.errors(privacy.error_curve(scores, bands=bands)),
+    }
+
+
+def disclosure(request: SignedInRequest, pk: int) -> HttpResponse:
+    run = get_object_or_404(Run.objects.visible_to(request.user).ready(), pk=pk)
+    epsilons = sorted({*_EXAMPLE_EPSILONS, Ledger.current().grade_cap / privacy.MILLION})
+    context = {
+        "run": run,
+        "page": Paginator(run.rules.all(), 25).get_page(request.GET.get("page")),
+        "guesses": [(epsilon, privacy.disclosure(epsilon)) for epsilon in epsilons],
+    }
+    return render(request, "publishing/disclosure.html", context)
