@@ -82,3 +82,15 @@ def save_department(actor: User, department: Department) -> None:
     department.save()
     template = gettext_noop("Saved the department %(name)s")
     record(actor, Action.SETTINGS, template, name=department.name)
+
+
+def forget_student_account(student_number: str) -> None:
+    """Delete the account. Someone who also works here keeps it, without the student's part."""
+    for user in User.objects.filter(student_number=student_number):
+        unlock(username=user.username)
+        if user.roles <= {Role.STUDENT}:
+            user.delete()
+            continue
+        user.memberships.filter(role=Role.STUDENT).delete()
+        user.student_number = ""
+        user.save(update_fields=["student_number"])

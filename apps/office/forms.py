@@ -58,3 +58,7 @@ class StudentNumberForm(forms.Form):
     number = forms.CharField(
         label=_("Student number"), max_length=64, widget=forms.TextInput({"autocomplete": "off"})
     )
+
+
+class DeletionForm(forms.Form):
+    understood = forms.BooleanField(label=_("I understand that this cannot be undone"))

@@ -63,6 +63,7 @@ _MENU: list[tuple[StrOrPromise, list[Item]]] = [
             Item(_("Departments"), "building", "accounts:departments", _ADMIN),
             Item(_("Grading settings"), "sliders", "scores:grading", _ADMIN),
             Item(_("Courses"), "book", "office:courses", _ADMIN),
+            Item(_("Erase a student"), "person", "office:find-student", _ADMIN),
             Item(_("Audit log"), "clock", "office:audit", _ADMIN),
         ],
     ),

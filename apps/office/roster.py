@@ -11,10 +11,11 @@ from apps.accounts.activation import issue_codes
 from apps.accounts.models import Department, Membership, Role, User
 from apps.audit.models import Action
 from apps.audit.services import record
-from apps.scores.models import Student
+from apps.scores.importing.students import store_students, update_details
 from eduanalytics.engines import InputError
 
 MAX_STUDENTS = 50_000
+_RENAMED = {"student_name": "name", "student_status": "status"}
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,9 @@ def enrol(
         raise InputError("roster_too_long", template, limit=MAX_STUDENTS)
     names = dict(zip(students["student"], students["student_name"], strict=True))
     new = _create_accounts(names, department)
+    details = students.set_index("student").rename(columns=_RENAMED)
+    store_students(details)
+    update_details(details)
     waiting = User.objects.filter(activation__isnull=False, is_active=True) if renew_codes else ()
     coded = [*new, *(user for user in waiting if user.student_number in names)]
     template = gettext_noop("Uploaded a roster: %(accounts)s new accounts, %(codes)s codes issued")

@@ -1,8 +1,15 @@
 from django.urls import path
 
-from apps.office.views import home
+from apps.office.views import audit, courses, erasure, home, roster
 
 app_name = "office"
 urlpatterns = [
     path("", home.home, name="home"),
+    path("people/roster/", roster.roster, name="roster"),
+    path("audit/", audit.audit, name="audit"),
+    path("courses/", courses.courses, name="courses"),
+    path("courses/<int:pk>/merge/", courses.merge, name="merge"),
+    path("datasets/<int:pk>/delete/", erasure.delete_dataset, name="delete-dataset"),
+    path("erasure/", erasure.find_student, name="find-student"),
+    path("erasure/<int:pk>/", erasure.erase_student, name="erase-student"),
 ]

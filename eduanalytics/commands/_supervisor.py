@@ -14,6 +14,7 @@ from http.client import HTTPConnection
 from django.conf import settings
 from django.db import connections
 
+from eduanalytics.commands._terminal import gettext
 from eduanalytics.engines import InputError, gettext_noop
 
 _SUPERVISED = "EDUANALYTICS_SUPERVISED"
@@ -37,6 +38,11 @@ def _reachable(host: str) -> str:
 
 def address(host: str, port: int) -> str:
     return f"http://{_reachable(host)}:{port}"
+
+
+def announce(host: str, port: int) -> None:
+    running = gettext("EduAnalytics is running at %(address)s. Press Ctrl+C to stop.")
+    print(running % {"address": address(host, port)}, flush=True)
 
 
 def require_free_port(host: str, port: int) -> None:

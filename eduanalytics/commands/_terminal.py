@@ -1,4 +1,4 @@
-"""What commands print: translated text, aligned tables, JSON and trouble with a file."""
+"""What commands put out: translated text, aligned tables, JSON and files."""
 
 import gettext as catalogs
 import json
@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import IO, Any
 
 from eduanalytics._paths import ROOT
 from eduanalytics.engines import InputError, gettext_noop
@@ -35,6 +36,17 @@ def file_errors(path: Path) -> Iterator[None]:
         raise InputError(
             "cannot_open", template, path=str(path), reason=error.strerror or ""
         ) from None
+
+
+@contextmanager
+def write_privately(path: Path) -> Iterator[IO[bytes]]:
+    """A file that only its owner can read, and that appears only when it is whole."""
+    with file_errors(path), TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder, "draft")
+        draft.touch(mode=0o600)
+        with draft.open("wb") as output:
+            yield output
+        draft.replace(path)
 
 
 def print_json(value: Any) -> None:

@@ -4,7 +4,6 @@ import argparse
 
 from eduanalytics.commands import _supervisor
 from eduanalytics.commands._installation import migrate, open_installation
-from eduanalytics.commands._terminal import gettext
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,6 +14,6 @@ def run(args: argparse.Namespace) -> int:
     open_installation()
     _supervisor.require_free_port(args.host, args.port)
     migrate()
-    running = gettext("EduAnalytics is running at %(address)s. Press Ctrl+C to stop.")
-    line = running % {"address": _supervisor.address(args.host, args.port)}
-    return _supervisor.supervise(args.host, args.port, lambda: print(line, flush=True))
+    return _supervisor.supervise(
+        args.host, args.port, lambda: _supervisor.announce(args.host, args.port)
+    )

@@ -2,6 +2,7 @@
 
 A score is general ability plus a remainder. The two courses of a planted link also share part of
 their remainders, so those pairs, and no others, are linked beyond general ability.
+Courses have no codes, so that a file tried on the demo can bring its own.
 """
 
 import csv
@@ -31,7 +32,7 @@ _SURNAMES = "赵钱孙李周吴郑王冯陈褚卫蒋沈韩杨朱秦许何吕张�
 _GIVEN_NAMES = "安柏辰丹恩帆歌涵嘉锦可澜明宁沛晴然思桐维溪言逸知舟"
 _HEADER = [
     *("学号", "姓名", "年级", "专业", "班级", "学籍状态", "学年学期"),
-    *("课程代码", "课程名称", "学分", "教学班", "任课教师", "考试性质", "成绩"),
+    *("课程名称", "学分", "教学班", "任课教师", "考试性质", "成绩"),
 ]
 
 
@@ -125,7 +126,7 @@ def _rows(cohort: int, teachers: list[str], rng: np.random.Generator) -> Iterato
     for place, course in enumerate(_COURSES):
         if course.term >= _TERMS_TAKEN[cohort]:
             break
-        taught = [_term_name(cohort, course.term), f"GL{1001 + place}", course.name, course.credits]
+        taught = [_term_name(cohort, course.term), course.name, course.credits]
         for index, student in enumerate(students):
             if course.elective and rng.random() > _ELECTIVE_SHARE:
                 continue

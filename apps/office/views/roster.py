@@ -1,4 +1,5 @@
 from base64 import b64encode
+from typing import Any
 
 import pandas as pd
 from django.http import HttpResponse
@@ -11,10 +12,11 @@ from apps.accounts.activation import VALID_DAYS
 from apps.accounts.models import Role
 from apps.office.forms import RosterForm
 from apps.office.roster import Enrolment, enrol
+from apps.scores.previews import show_reading
 from apps.ui.downloads import CONTENT_TYPES
 from apps.ui.forms import posted, refusals_to
 from apps.ui.spreadsheets import Sheet, to_xlsx
-from eduanalytics.engines.sheets import MAX_FILE_BYTES, read_roster
+from eduanalytics.engines.sheets import MAX_FILE_BYTES, RosterReading, read_roster
 
 
 @role_required(Role.ADMIN)
@@ -28,13 +30,17 @@ def roster(request: SignedInRequest) -> HttpResponse:
                 students, renew = reading.students, chosen["renew_codes"]
                 done = enrol(request.user, students, chosen["department"], renew_codes=renew)
                 context = {
-                    "reading": reading,
+                    "listed": len(students),
                     "done": done,
                     "days": VALID_DAYS,
                     "codes_link": _codes_link(request, students, done),
                 }
-                return render(request, "office/roster_done.html", context)
-    return render(request, "office/roster.html", {"form": form, "reading": reading})
+                return render(request, "office/roster_done.html", context | _findings(reading))
+    return render(request, "office/roster.html", {"form": form} | _findings(reading))
+
+
+def _findings(reading: RosterReading | None) -> dict[str, Any]:
+    return show_reading([], [found.to_json() for found in reading.findings], {}) if reading else {}
 
 
 def _codes_link(request: SignedInRequest, students: pd.DataFrame, done: Enrolment) -> str:
