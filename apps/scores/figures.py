@@ -1,4 +1,4 @@
-"""True figures of courses, from one counted attempt for each student and course."""
+"""True figures of courses and sections, from one counted attempt for each student and course."""
 
 from dataclasses import dataclass
 
@@ -10,18 +10,13 @@ from apps.scores.models import Attempt, Course, GradingScale
 
 
 @dataclass(frozen=True)
-class CourseFigures:
+class Figures:
     """`sat` have a score or a pass/fail result. A figure that cannot be computed is None.
 
     `deviation` is the sample standard deviation. `bands` counts scores, best band first. A
-    pass/fail course has only its pass rate.
+    pass/fail course has no mean, deviation or bands.
     """
 
-    course_id: int
-    course: str
-    code: str
-    credits: float | None
-    pass_fail: bool
     enrolled: int
     sat: int
     mean: float | None
@@ -30,15 +25,23 @@ class CourseFigures:
     bands: list[int]
 
 
-def course_figures(counted: pd.DataFrame, scale: GradingScale) -> list[CourseFigures]:
-    """From `count_once`, in the order of the courses' names."""
-    places, ids = pd.factorize(counted["course"])
-    stored = Course.objects.in_bulk(ids.tolist())
-    courses, labels = [stored[pk] for pk in ids], course_labels(stored)
-    scores, status = counted["score"].to_numpy(), counted["status"]
-    sat = ~np.isnan(scores) | status.isin([Attempt.Status.PASSED, Attempt.Status.FAILED])
-    passed = (scores >= scale.pass_mark) | (status == Attempt.Status.PASSED)
-    scores = np.where(np.array([c.pass_fail for c in courses], bool)[places], np.nan, scores)
+@dataclass(frozen=True)
+class CourseFigures(Figures):
+    course_id: int
+    course: str
+    code: str
+    credits: float | None
+    pass_fail: bool
+
+
+def figures_by(counted: pd.DataFrame, column: str, scale: GradingScale) -> dict[int, Figures]:
+    """For each id in a column of `count_once`."""
+    places, ids = pd.factorize(counted[column])
+    status = counted["status"]
+    sat = counted["score"].notna() | status.isin([Attempt.Status.PASSED, Attempt.Status.FAILED])
+    passed = (counted["score"] >= scale.pass_mark) | (status == Attempt.Status.PASSED)
+    unbanded = list(Course.objects.filter(pass_fail=True).values_list("pk", flat=True))
+    scores = counted["score"].mask(counted["course"].isin(unbanded))
     groups = pd.DataFrame({"sat": sat, "passed": passed, "score": scores}).groupby(places)
     table = groups.agg(
         enrolled=("sat", "size"),
@@ -49,11 +52,33 @@ def course_figures(counted: pd.DataFrame, scale: GradingScale) -> list[CourseFig
     table["pass_rate"] = groups["passed"].sum() / table["sat"]
     rows = table.astype(object).where(table.notna(), None).to_dict("records")
 
-    scored, width = ~np.isnan(scores), len(scale.band_edges) + 1
+    scored, width = scores.notna().to_numpy(), len(scale.band_edges) + 1
     band = width - 1 - np.searchsorted(sorted(scale.band_edges), scores[scored], side="right")
     counts = np.bincount(places[scored] * width + band, minlength=len(ids) * width)
-    figures = [
-        CourseFigures(c.pk, labels[c.pk], c.code, c.credits, c.pass_fail, **row, bands=bands)
-        for c, row, bands in zip(courses, rows, counts.reshape(-1, width).tolist(), strict=True)
+    return {
+        pk: Figures(**row, bands=bands)
+        for pk, row, bands in zip(
+            ids.tolist(), rows, counts.reshape(-1, width).tolist(), strict=True
+        )
+    }
+
+
+def course_figures(counted: pd.DataFrame, scale: GradingScale) -> list[CourseFigures]:
+    """In the order of the courses' names."""
+    figures = figures_by(counted, "course", scale)
+    labels = course_labels(figures)
+    rows = [
+        CourseFigures(
+            **vars(figures[pk]),
+            course_id=pk,
+            course=labels[pk],
+            code=code,
+            credits=credits,
+            pass_fail=pass_fail,
+        )
+        for pk, code, credits, pass_fail in Course.objects.values_list(
+            "pk", "code", "credits", "pass_fail"
+        )
+        if pk in figures
     ]
-    return sorted(figures, key=lambda row: row.course)
+    return sorted(rows, key=lambda row: row.course)

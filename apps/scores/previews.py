@@ -58,7 +58,7 @@ class Cell:
 
 @dataclass(frozen=True)
 class Row:
-    """`place` is "above", "header" or "body". `after_gap` says that rows before it are not shown."""
+    """`place` is "above", "header" or "body". `after_gap`: rows before it are not shown."""
 
     number: int
     place: str

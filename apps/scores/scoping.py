@@ -3,12 +3,12 @@
 from typing import Any
 
 from django import forms
-from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from apps.scores.frames import Scope
-from apps.scores.models import Attempt, Dataset, Section, Student, Term
+from apps.scores.models import Dataset
+from apps.scores.selectors import attempts_in, students_of, terms_of
 
 
 class ScopeForm(forms.Form):
@@ -16,10 +16,8 @@ class ScopeForm(forms.Form):
 
     def __init__(self, dataset: Dataset, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        attempts = Attempt.objects.filter(upload__in=dataset.upload_ids())
-        sections = Section.objects.filter(Exists(attempts.filter(section=OuterRef("pk"))))
-        terms = Term.objects.filter(pk__in=sections.values("term"))
-        students = Student.objects.filter(Exists(attempts.filter(student=OuterRef("pk"))))
+        attempts = attempts_in(dataset)
+        terms, students = terms_of(attempts), students_of(attempts)
         groups = list(students.values_list("cohort", "major", "class_name").distinct())
         self._offer("terms", _("Terms"), list(terms.values_list("pk", "name")))
         named = {"cohorts": _("Cohorts"), "majors": _("Majors"), "classes": _("Classes")}

@@ -3,33 +3,56 @@
 from collections.abc import Mapping
 from typing import Any
 
+import pandas as pd
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.db.models.functions import Coalesce
 
 from apps.accounts.models import User
-from apps.scores.frames import NO_TERM, course_labels
-from apps.scores.models import Attempt, Change, Dataset, Section, Student, Upload
+from apps.scores.frames import NO_TERM, course_labels, load_attempts
+from apps.scores.models import Attempt, Change, Dataset, Section, Student, Term, Upload
 
 
-def own_attempts(user: User) -> QuerySet[Attempt]:
-    """What a student may see of their own: every attempt in the datasets that staff made visible.
-
-    Where datasets hold the same sitting, only that of the latest upload is kept.
-    """
-    shown = Attempt.objects.current().filter(
-        student__number=user.student_number, upload__dataset__visible_to_students=True
-    )
-    rows = shown.order_by(F("upload__job__finished_at").desc(nulls_last=True), "-upload")
-    holders: dict[tuple[int, str, int], list[tuple[int | None, int | None]]] = {}
+def latest_only(attempts: QuerySet[Attempt]) -> list[int]:
+    """Their ids. Where datasets hold the same sitting, only that of the latest upload is kept."""
+    rows = attempts.order_by(F("upload__job__finished_at").desc(nulls_last=True), "-upload")
+    sitting = ("student", "section__course", "kind", "sequence")
+    holders: dict[tuple[Any, ...], list[tuple[int | None, int | None]]] = {}
     kept = []
-    for pk, dataset, term, course, kind, sequence in rows.values_list(
-        "pk", "upload__dataset", "section__term", "section__course", "kind", "sequence"
+    for pk, dataset, term, *key in rows.values_list(
+        "pk", "upload__dataset", "section__term", *sitting
     ):
-        later = holders.setdefault((course, kind, sequence), [])
+        later = holders.setdefault(tuple(key), [])
         if not any(d != dataset and (t == term or None in (t, term)) for d, t in later):
             later.append((dataset, term))
             kept.append(pk)
-    return Attempt.objects.filter(pk__in=kept)
+    return kept
+
+
+def own_attempts(user: User) -> QuerySet[Attempt]:
+    """What a student may see of their own: their attempts in the datasets made visible."""
+    shown = Attempt.objects.current().filter(
+        student__number=user.student_number, upload__dataset__visible_to_students=True
+    )
+    return Attempt.objects.filter(pk__in=latest_only(shown))
+
+
+def sections_with_scores(user: User) -> QuerySet[Section]:
+    held = Attempt.objects.current().filter(section=OuterRef("pk"))
+    sections = Section.objects.visible_to(user).filter(Exists(held))
+    order = (F("term__position").desc(nulls_last=True), "course__name", "name", "pk")
+    return sections.select_related("course", "term", "department").order_by(*order)
+
+
+def section_attempts(section: Section) -> pd.DataFrame:
+    """As `load_attempts`, with `text`, `number`, `name` and `class_name`, in register order."""
+    attempts = Attempt.objects.current().filter(section=section)
+    details = {"number": F("student__number"), "name": F("student__name")}
+    details["class_name"] = F("student__class_name")
+    types = dict.fromkeys(["text", *details], "str")
+    frame = load_attempts(attempts.annotate(**details), id="int64", **types)
+    return frame[frame["id"].isin(latest_only(attempts))].sort_values(
+        ["number", "kind", "sequence"]
+    )
 
 
 def transcript(attempts: QuerySet[Attempt]) -> list[dict[str, Any]]:
@@ -69,6 +92,10 @@ def students_of(attempts: QuerySet[Attempt]) -> QuerySet[Student]:
 
 def sections_of(attempts: QuerySet[Attempt]) -> QuerySet[Section]:
     return Section.objects.filter(Exists(attempts.filter(section=OuterRef("pk"))))
+
+
+def terms_of(attempts: QuerySet[Attempt]) -> QuerySet[Term]:
+    return Term.objects.filter(pk__in=sections_of(attempts).values("term"))
 
 
 def attempts_in(dataset: Dataset) -> QuerySet[Attempt]:

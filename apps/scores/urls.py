@@ -1,4 +1,27 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from apps.scores.views import datasets, grading, own, sections, uploads
 
 app_name = "scores"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("datasets/", datasets.datasets, name="datasets"),
+    path("datasets/upload/", uploads.upload, name="upload"),
+    path("datasets/templates/<slug:layout>/", uploads.template, name="template"),
+    path("datasets/uploads/<int:pk>/", uploads.review, name="review"),
+    path("datasets/uploads/<int:pk>/batch/", uploads.batch, name="batch"),
+    path("datasets/uploads/<int:pk>/findings/", uploads.findings, name="findings"),
+    path("datasets/uploads/<int:pk>/discard/", uploads.discard, name="discard"),
+    path("datasets/<int:pk>/", datasets.dataset, name="dataset"),
+    path("datasets/<int:pk>/courses/<int:course_id>/", datasets.course, name="course"),
+    path("datasets/<int:pk>/students/", datasets.students, name="students"),
+    path("datasets/<int:pk>/students/<int:student_id>/", datasets.transcript, name="transcript"),
+    path("datasets/<int:pk>/files/", datasets.files, name="files"),
+    path("datasets/<int:pk>/visibility/", datasets.visibility, name="visibility"),
+    path("datasets/<int:pk>/export/courses/", datasets.export_courses, name="export-courses"),
+    path("datasets/<int:pk>/export/results/", datasets.export_results, name="export-results"),
+    path("sections/", sections.sections, name="sections"),
+    path("sections/<int:pk>/", sections.section, name="section"),
+    path("grading/", grading.grading, name="grading"),
+    path("grading/<int:pk>/", grading.department_grading, name="department-grading"),
+    path("my-scores/", own.own, name="own"),
+]

@@ -14,9 +14,9 @@ from apps.scores import services
 from apps.scores.auditing import note_dataset_view
 from apps.scores.figures import course_figures
 from apps.scores.frames import Scope, counted_attempts
-from apps.scores.models import Dataset, GradingScale, Term
+from apps.scores.models import Dataset, GradingScale
 from apps.scores.scoping import ScopeSerializer
-from apps.scores.selectors import attempts_in, sections_of, students_of
+from apps.scores.selectors import attempts_in, sections_of, students_of, terms_of
 
 
 class DatasetSerializer(serializers.Serializer[Any]):
@@ -46,8 +46,7 @@ class DatasetDetailSerializer(DatasetSerializer):
 
     @extend_schema_field(TermSerializer(many=True))
     def get_terms(self, dataset: Dataset) -> Any:
-        terms = Term.objects.filter(pk__in=sections_of(attempts_in(dataset)).values("term"))
-        return TermSerializer(terms, many=True).data
+        return TermSerializer(terms_of(attempts_in(dataset)), many=True).data
 
 
 class CourseFiguresSerializer(serializers.Serializer[Any]):

@@ -11,13 +11,16 @@ from apps.scores.models import Attempt
 from apps.scores.selectors import own_attempts, transcript
 
 
-class AttemptSerializer(serializers.Serializer[Any]):
-    term = serializers.CharField(allow_null=True)
+class ResultSerializer(serializers.Serializer[Any]):
     kind = serializers.ChoiceField(Attempt.Kind.values)
     text = serializers.CharField(help_text="The result as it was typed.")
     score = serializers.FloatField(allow_null=True, help_text="Out of 100.")
     status = serializers.ChoiceField(Attempt.Status.values)
     voided = serializers.BooleanField()
+
+
+class AttemptSerializer(ResultSerializer):
+    term = serializers.CharField(allow_null=True)
 
 
 class OwnCourseSerializer(serializers.Serializer[Any]):

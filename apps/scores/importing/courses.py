@@ -14,7 +14,8 @@ _MOST_OF_A_CODE = 30
 
 
 def _key(name: str) -> str:
-    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+    """Width and spacing never tell courses apart. Case can: P 100 and p 100 may be two."""
+    return "".join(unicodedata.normalize("NFKC", name).split())
 
 
 def listed_courses(attempts: pd.DataFrame) -> pd.DataFrame:
@@ -43,6 +44,7 @@ class CourseMatch:
         self._by_name: dict[str, list[Course]] = defaultdict(list)
         for course in Course.objects.all():
             self._index(course)
+        self._stored_spellings = {key.casefold(): its[0].name for key, its in self._by_name.items()}
         rows = list(in_file[["course_name", "course_code"]].itertuples())
         codes_in_file = Counter(_key(name) for _, name, code in rows if code)
         for label, name, code in rows:
@@ -91,6 +93,8 @@ class CourseMatch:
     def _named(self, name: str, chosen: str | None) -> Course | None:
         namesakes = self._by_name[_key(name)]
         if not namesakes:
+            if known := self._stored_spellings.get(_key(name).casefold()):
+                self._note("similar_course", course=name, known=known)
             return self._index(Course(name=name))
         if len({current_id(course) or course.code for course in namesakes}) == 1:
             return min(namesakes, key=lambda course: course.merged_into_id is not None)

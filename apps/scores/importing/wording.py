@@ -42,6 +42,10 @@ _WARNINGS = {
         "%(course)s is on record with another code. The codes %(codes)s are kept as separate "
         "courses; an administrator can merge them."
     ),
+    "similar_course": gettext_noop(
+        "%(course)s differs only in case from %(known)s, which is on record. They are kept as "
+        "separate courses; an administrator can merge them."
+    ),
     "renamed_course": gettext_noop(
         "The code %(code)s is on record as %(known)s, so %(course)s is read as that course."
     ),

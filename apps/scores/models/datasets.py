@@ -99,6 +99,10 @@ class Upload(JobBacked):
     def error_count(self) -> int:
         return sum(finding["level"] == "error" for finding in self.findings)
 
+    @property
+    def warning_count(self) -> int:
+        return sum(finding["level"] == "warning" for finding in self.findings)
+
 
 class RememberedMapping(models.Model):
     """The corrections with which a department last committed a file of this layout."""

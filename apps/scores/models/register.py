@@ -95,3 +95,7 @@ class Section(models.Model):
 
     def __str__(self) -> str:
         return " · ".join(str(part) for part in (self.course, self.term, self.name) if part)
+
+    @property
+    def teacher_usernames(self) -> list[str]:
+        return sorted(teacher.username for teacher in self.teachers.all())

@@ -2,8 +2,10 @@
 
 from apps.scores.services.erasure import forget_student
 from apps.scores.services.settings import (
+    add_teacher,
     assign_teachers,
     mark_pass_fail,
+    order_terms,
     rename_dataset,
     save_grading,
     set_visibility,
@@ -11,11 +13,13 @@ from apps.scores.services.settings import (
 from apps.scores.services.uploads import commit_upload, discard_upload, revise_upload, start_upload
 
 __all__ = [
+    "add_teacher",
     "assign_teachers",
     "commit_upload",
     "discard_upload",
     "forget_student",
     "mark_pass_fail",
+    "order_terms",
     "rename_dataset",
     "revise_upload",
     "save_grading",

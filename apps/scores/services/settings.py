@@ -1,15 +1,19 @@
 """Changes to who sees scores, and to how they are judged."""
 
-from collections.abc import Collection
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_noop
 
-from apps.accounts.models import Role, User
+from apps.accounts.models import Department, Role, User
 from apps.audit.models import Action
 from apps.audit.services import record
+from apps.scores.importing.register import lock_register
+from apps.scores.importing.terms import store_terms
 from apps.scores.models import Course, Dataset, GradingScale, Section
 from eduanalytics.engines import InputError
 
@@ -61,18 +65,26 @@ def mark_pass_fail(user: User, course: Course, pass_fail: bool) -> None:
     record(user, Action.SETTINGS, template, course=course.name)
 
 
-def possible_teachers(section: Section) -> QuerySet[User]:
-    there = Q(memberships__department=section.department_id) | Q(memberships__department=None)
+@transaction.atomic
+def order_terms(user: User, names: Sequence[str]) -> None:
+    lock_register()
+    store_terms(names, ())
+    record(user, Action.SETTINGS, gettext_noop("Changed the order of terms"))
+
+
+def possible_teachers(departments: Iterable[Department]) -> QuerySet[User]:
+    there = Q(memberships__department__in=departments) | Q(memberships__department=None)
     teachers = User.objects.filter(there, memberships__role=Role.TEACHER)
     return teachers.distinct().order_by("name", "username")
 
 
 @transaction.atomic
-def assign_teachers(user: User, section: Section, teachers: Collection[User]) -> None:
+def assign_teachers(user: User, section: Section, usernames: Collection[str]) -> None:
     """These, and no others, may then see the section's true scores."""
     if section.department not in user.departments_as(Role.STAFF):
         raise PermissionDenied
-    if not set(teachers) <= set(possible_teachers(section)):
+    teachers = possible_teachers([section.department]).filter(username__in=usernames)
+    if len(teachers) < len(set(usernames)):
         template = gettext_noop("Only a teacher of the section's department can be assigned.")
         raise InputError("not_a_teacher", template)
     section.teachers.set(teachers)
@@ -83,3 +95,26 @@ def assign_teachers(user: User, section: Section, teachers: Collection[User]) ->
         section=str(section),
         teachers=", ".join(teacher.audit_name for teacher in teachers) or "–",
     )
+
+
+@transaction.atomic
+def add_teacher(user: User, sections: Iterable[Section], teacher: User | None) -> int:
+    """Add `teacher` to each, or else those whom its file named. Says how many sections got one.
+
+    A name counts only if exactly one of the department's teachers has it.
+    """
+    reached = 0
+    for section in sections:
+        added = [teacher] if teacher else _named_teachers(section)
+        if added:
+            present = possible_teachers([section.department]).filter(sections=section)
+            assign_teachers(user, section, [each.username for each in (*present, *added)])
+            reached += 1
+    return reached
+
+
+def _named_teachers(section: Section) -> list[User]:
+    names = [name.strip() for name in re.split("[,，、;；/]", section.suggested_teacher)]
+    named = possible_teachers([section.department]).filter(name__in=names).exclude(name="")
+    uses = Counter(teacher.name for teacher in named)
+    return [teacher for teacher in named if uses[teacher.name] == 1]

@@ -1,0 +1,69 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from apps.accounts.access import caller, role_permission
+from apps.accounts.models import Role
+from apps.scores import services
+from apps.scores.api.own import ResultSerializer
+from apps.scores.auditing import note_section_view
+from apps.scores.models import Section
+from apps.scores.selectors import section_attempts, sections_with_scores
+
+
+class SectionSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
+    department = serializers.IntegerField(source="department_id")
+    course = serializers.CharField()
+    course_id = serializers.IntegerField()
+    term = serializers.CharField(allow_null=True)
+    name = serializers.CharField()
+    suggested_teacher = serializers.CharField(help_text="As the file named them.")
+    teachers = serializers.ListField(source="teacher_usernames", child=serializers.CharField())
+
+
+class TeachersSerializer(serializers.Serializer[Any]):
+    teachers = serializers.ListField(
+        child=serializers.CharField(max_length=150), max_length=100, help_text="Usernames."
+    )
+
+
+class SectionScoreSerializer(ResultSerializer):
+    student = serializers.CharField(source="number")
+    name = serializers.CharField()
+
+
+class SectionViewSet(viewsets.ReadOnlyModelViewSet[Section]):
+    """A course, a term and a teaching class. Teachers see only those assigned to them."""
+
+    queryset = Section.objects.none()
+    serializer_class = SectionSerializer
+    permission_classes = [role_permission(Role.STAFF, Role.TEACHER)]
+    lookup_value_converter = "int"
+
+    def get_queryset(self) -> QuerySet[Section]:
+        return sections_with_scores(caller(self.request)).prefetch_related("teachers")
+
+    @extend_schema(request=TeachersSerializer)
+    @action(detail=True, methods=["put"])
+    def teachers(self, request: Request, pk: int) -> Response:
+        """Say who teaches the section. For staff."""
+        section, sent = self.get_object(), TeachersSerializer(data=request.data)
+        sent.is_valid(raise_exception=True)
+        services.assign_teachers(caller(request), section, sent.validated_data["teachers"])
+        return Response(SectionSerializer(self.get_object()).data)
+
+    @extend_schema(responses=SectionScoreSerializer(many=True))
+    @action(detail=True)
+    def scores(self, request: Request, pk: int) -> Response:
+        """Every attempt in the section."""
+        section = self.get_object()
+        attempts = section_attempts(section).astype(object)
+        page = self.paginate_queryset(attempts.where(attempts.notna(), None).to_dict("records"))
+        note_section_view(caller(request), section)
+        return self.get_paginated_response(SectionScoreSerializer(page, many=True).data)

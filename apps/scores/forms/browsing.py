@@ -1,0 +1,111 @@
+"""The small forms of the dataset and section pages."""
+
+from typing import Any
+
+from django import forms
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from apps.accounts.models import Role, User
+from apps.scores.figures import CourseFigures
+from apps.scores.models import Section, Student, Term
+from apps.scores.services.settings import possible_teachers
+
+
+class CourseFilter(forms.Form):
+    query = forms.CharField(label=_("Course name or code"), required=False, max_length=100)
+    at_least = forms.IntegerField(
+        label=_("At least this many students"), required=False, min_value=1
+    )
+
+    def apply(self, rows: list[CourseFigures]) -> list[CourseFigures]:
+        wanted = self.cleaned_data if self.is_valid() else {}
+        text, fewest = wanted.get("query", "").casefold(), wanted.get("at_least") or 0
+        return [
+            r for r in rows if text in f"{r.course} {r.code}".casefold() and r.enrolled >= fewest
+        ]
+
+
+class StudentSearch(forms.Form):
+    """Always posted, because a student number must not enter a URL."""
+
+    query = forms.CharField(
+        label=_("Student number, name, class or major"), required=False, max_length=100
+    )
+
+    def apply(self, students: QuerySet[Student]) -> QuerySet[Student]:
+        if not (self.is_valid() and (text := self.cleaned_data["query"])):
+            return students
+        fields = ("number", "name", "class_name", "major")
+        matches = (Q(**{f"{field}__icontains": text}) for field in fields)
+        return students.filter(Q(*matches, _connector=Q.OR))
+
+
+class RenameForm(forms.Form):
+    name = forms.CharField(label=_("Name of the dataset"), max_length=150)
+
+
+class SectionFilter(forms.Form):
+    query = forms.CharField(label=_("Course, section or teacher"), required=False, max_length=100)
+    unassigned = forms.BooleanField(label=_("Only those without a teacher"), required=False)
+
+    def __init__(self, data: Any, user: User) -> None:
+        super().__init__(data)
+        terms = Term.objects.filter(pk__in=Section.objects.visible_to(user).values("term"))
+        self.fields["term"] = forms.ModelChoiceField(
+            terms.reverse(), label=_("Term"), required=False, empty_label=_("All")
+        )
+        self.order_fields(["query", "term"])
+        if not user.acts_as(Role.STAFF):
+            del self.fields["unassigned"]
+
+    def apply(self, sections: QuerySet[Section]) -> QuerySet[Section]:
+        wanted = self.cleaned_data if self.is_valid() else {}
+        if text := wanted.get("query"):
+            fields = ("course__name", "course__code", "name", "suggested_teacher", "teachers__name")
+            matches = Q(*(Q(**{f"{f}__icontains": text}) for f in fields), _connector=Q.OR)
+            sections = sections.filter(pk__in=Section.objects.filter(matches))
+        if term := wanted.get("term"):
+            sections = sections.filter(term=term)
+        return sections.filter(teachers=None) if wanted.get("unassigned") else sections
+
+
+class _TeacherLabels:
+    def label_from_instance(self, teacher: User) -> str:
+        return f"{teacher.name} ({teacher.username})" if teacher.name else teacher.username
+
+
+class _TeacherField(_TeacherLabels, forms.ModelChoiceField[User]):
+    pass
+
+
+class _TeachersField(_TeacherLabels, forms.ModelMultipleChoiceField[User]):
+    pass
+
+
+class AssignForm(forms.Form):
+    """Adds one teacher to the sections that are ticked in a list."""
+
+    def __init__(self, data: Any, user: User) -> None:
+        super().__init__(data)
+        departments = user.departments_as(Role.STAFF)
+        self.fields["teacher"] = _TeacherField(
+            possible_teachers(departments),
+            label=_("Teacher for the ticked sections"),
+            required=False,
+            empty_label=_("The teacher named in the file"),
+        )
+        self.fields["sections"] = forms.ModelMultipleChoiceField(
+            Section.objects.filter(department__in=departments)
+        )
+
+
+class TeachersForm(forms.Form):
+    def __init__(self, data: Any, section: Section) -> None:
+        super().__init__(data, initial={"teachers": section.teachers.all()})
+        self.fields["teachers"] = _TeachersField(
+            possible_teachers([section.department]),
+            label=_("Teachers who may see these scores"),
+            required=False,
+            widget=forms.CheckboxSelectMultiple,
+        )

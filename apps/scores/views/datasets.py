@@ -1,0 +1,181 @@
+"""Datasets, and the courses and students in each."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, Max, Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+from django.views.decorators.http import require_POST
+from django_tables2 import RequestConfig
+
+from apps.accounts.access import SignedInRequest, role_required
+from apps.accounts.models import Role
+from apps.audit.models import Action
+from apps.audit.services import record
+from apps.jobs.models import UNFINISHED, Status
+from apps.scores import exports, selectors, services
+from apps.scores.auditing import note_dataset_view
+from apps.scores.figures import course_figures, figures_by
+from apps.scores.forms.browsing import CourseFilter, RenameForm, StudentSearch
+from apps.scores.frames import Scope, count_once, counted_attempts, load_attempts
+from apps.scores.models import Course, Dataset, GradingScale, Section, Upload
+from apps.scores.scoping import ScopeForm
+from apps.scores.services.settings import may_mark
+from apps.scores.showing import by_term, histogram
+from apps.scores.tables import CourseTable
+from apps.ui.forms import posted, refusals_to
+
+_PER_PAGE = 50
+
+
+def _dataset(request: SignedInRequest, pk: int) -> Dataset:
+    datasets = Dataset.objects.visible_to(request.user).select_related("department")
+    return get_object_or_404(datasets, pk=pk)
+
+
+def _scope(request: SignedInRequest, dataset: Dataset) -> tuple[ScopeForm, Scope]:
+    form = ScopeForm(dataset, request.GET)
+    return form, form.scope() if form.is_valid() else Scope()
+
+
+def _scoped_page(dataset: Dataset, form: ScopeForm, scope: Scope) -> dict[str, Any]:
+    query = urlencode(scope.to_json(), doseq=True)
+    return {"dataset": dataset, "scope_form": form, "scope_query": query and f"?{query}"}
+
+
+@role_required(Role.STAFF)
+def datasets(request: SignedInRequest) -> HttpResponse:
+    committed = Q(uploads__job__status=Status.READY)
+    listed = Dataset.objects.visible_to(request.user).select_related("department")
+    listed = listed.annotate(
+        files=Count("uploads", filter=committed),
+        updated=Max("uploads__job__finished_at", filter=committed),
+    )
+    waiting = Upload.objects.visible_to(request.user).select_related("job")
+    waiting = waiting.filter(job__status__in=[*UNFINISHED, Status.NEEDS_REVIEW])
+    context = {
+        "page": Paginator(listed.order_by("-pk"), _PER_PAGE).get_page(request.GET.get("page")),
+        "files": waiting.defer("previews", "introduced").order_by("-pk")[:_PER_PAGE],
+    }
+    return render(request, "scores/datasets.html", context)
+
+
+def dataset(request: SignedInRequest, pk: int) -> HttpResponse:
+    dataset = _dataset(request, pk)
+    scale, (scope_form, scope) = GradingScale.of(dataset.department), _scope(request, dataset)
+    counted = counted_attempts(dataset.upload_ids(), scope, scale.retake_policy)
+    courses, form = course_figures(counted, scale), CourseFilter(request.GET)
+    context = _scoped_page(dataset, scope_form, scope)
+    table = CourseTable(form.apply(courses), pk, scale.bands, context["scope_query"])
+    RequestConfig(request, paginate={"per_page": _PER_PAGE}).configure(table)
+    note_dataset_view(request.user, dataset)
+    context |= {
+        "form": form,
+        "table": table,
+        "scale": scale,
+        "students": counted["student"].nunique(),
+        "courses": len(courses),
+        "terms": counted.loc[counted["term"] > 0, "term"].nunique(),
+        "results": len(counted),
+    }
+    return render(request, "scores/dataset.html", context)
+
+
+def export_courses(request: SignedInRequest, pk: int) -> HttpResponse:
+    dataset = _dataset(request, pk)
+    scale, scope = GradingScale.of(dataset.department), _scope(request, dataset)[1]
+    counted = counted_attempts(dataset.upload_ids(), scope, scale.retake_policy)
+    template = gettext_noop("Exported the course figures of the dataset “%(dataset)s”")
+    record(request.user, Action.EXPORT, template, dataset=dataset.name)
+    courses = CourseFilter(request.GET).apply(course_figures(counted, scale))
+    return exports.course_table(dataset, courses, scale.bands)
+
+
+def export_results(request: SignedInRequest, pk: int) -> HttpResponse:
+    dataset = _dataset(request, pk)
+    scope = _scope(request, dataset)[1]
+    attempts = scope.attempts(dataset.upload_ids())
+    if scope.terms:
+        attempts = attempts.filter(section__term__in=scope.terms)
+    with refusals_to(request):
+        exported = exports.all_results(dataset, attempts)
+        template = gettext_noop("Exported students' results from the dataset “%(dataset)s”")
+        record(request.user, Action.EXPORT, template, dataset=dataset.name)
+        return exported
+    return redirect("scores:dataset", pk)
+
+
+def course(request: SignedInRequest, pk: int, course_id: int) -> HttpResponse:
+    """One course's distribution. A POST marks it as pass/fail, or takes the mark away."""
+    dataset = _dataset(request, pk)
+    held = selectors.sections_of(selectors.attempts_in(dataset)).filter(course=course_id)
+    course = get_object_or_404(Course.objects.filter(pk__in=held.values("course")))
+    if request.method == "POST":
+        services.mark_pass_fail(request.user, course, "pass_fail" in request.POST)
+        return redirect(request.get_full_path())
+    scale, (scope_form, scope) = GradingScale.of(dataset.department), _scope(request, dataset)
+    attempts = load_attempts(scope.attempts(dataset.upload_ids()).filter(section__course=course))
+    counted = scope.in_terms(count_once(attempts, scale.retake_policy))
+    figures = figures_by(counted, "course", scale).get(course.pk)
+    by_section = figures_by(counted, "section", scale)
+    sections = Section.objects.filter(course=course).select_related("term")
+    note_dataset_view(request.user, dataset)
+    context = _scoped_page(dataset, scope_form, scope) | {
+        "course": course,
+        "scale": scale,
+        "figures": figures,
+        "distribution": None if course.pass_fail else histogram(counted["score"]),
+        "sections": [
+            (section, by_section[section.pk])
+            for section in sections.order_by("term__position", "name")
+            if section.pk in by_section
+        ],
+        "may_mark": may_mark(request.user, course),
+    }
+    return render(request, "scores/course.html", context)
+
+
+def students(request: SignedInRequest, pk: int) -> HttpResponse:
+    dataset, form = _dataset(request, pk), StudentSearch(request.POST)
+    found = form.apply(selectors.students_of(selectors.attempts_in(dataset))).order_by("number")
+    page = Paginator(found, _PER_PAGE).get_page(request.POST.get("page"))
+    return render(request, "scores/students.html", {"dataset": dataset, "form": form, "page": page})
+
+
+def transcript(request: SignedInRequest, pk: int, student_id: int) -> HttpResponse:
+    dataset = _dataset(request, pk)
+    attempts = selectors.attempts_in(dataset)
+    student = get_object_or_404(selectors.students_of(attempts), pk=student_id)
+    template = gettext_noop("Viewed the transcript of student #%(id)s")
+    record(request.user, Action.VIEW, template, id=student.pk)
+    context = {
+        "dataset": dataset,
+        "student": student,
+        "terms": by_term(selectors.transcript(attempts.filter(student=student))),
+        "may_erase": request.user.acts_as(Role.ADMIN),
+    }
+    return render(request, "scores/transcript.html", context)
+
+
+def files(request: SignedInRequest, pk: int) -> HttpResponse:
+    """A dataset's uploads. A POST renames it."""
+    dataset = _dataset(request, pk)
+    form = RenameForm(posted(request), initial={"name": dataset.name})
+    if form.is_valid():
+        services.rename_dataset(request.user, dataset, form.cleaned_data["name"])
+        messages.success(request, _("Saved."))
+        return redirect("scores:files", pk)
+    uploads = dataset.uploads.select_related("job").defer("previews", "introduced").order_by("-pk")
+    page = Paginator(uploads, _PER_PAGE).get_page(request.GET.get("page"))
+    return render(request, "scores/files.html", {"dataset": dataset, "form": form, "page": page})
+
+
+@require_POST
+def visibility(request: SignedInRequest, pk: int) -> HttpResponse:
+    services.set_visibility(request.user, _dataset(request, pk), "visible" in request.POST)
+    return redirect("scores:dataset", pk)

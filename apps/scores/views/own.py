@@ -1,0 +1,13 @@
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from apps.accounts.access import SignedInRequest, role_required
+from apps.accounts.models import Role
+from apps.scores.selectors import own_attempts, transcript
+from apps.scores.showing import by_term
+
+
+@role_required(Role.STUDENT)
+def own(request: SignedInRequest) -> HttpResponse:
+    terms = by_term(transcript(own_attempts(request.user)))
+    return render(request, "scores/own.html", {"terms": terms})

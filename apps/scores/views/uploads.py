@@ -1,0 +1,137 @@
+"""Sending files, and reviewing each before it is committed."""
+
+from pathlib import PurePath
+from typing import Any
+from uuid import uuid4
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from apps.accounts.access import SignedInRequest, role_required
+from apps.accounts.models import Role
+from apps.scores import exports, services
+from apps.scores.auditing import note_upload_view
+from apps.scores.forms.reviewing import ROLE_NAMES, ReviewForm
+from apps.scores.forms.uploading import UploadForm
+from apps.scores.models import Upload
+from apps.scores.previews import download_findings, show_reading
+from apps.scores.selectors import changes_of
+from apps.scores.services.uploads import check_size
+from apps.scores.showing import result
+from apps.ui.forms import posted, refusals_to
+from eduanalytics.engines.sheets import SheetMapping
+
+
+def _upload(request: SignedInRequest, pk: int) -> Upload:
+    uploads = Upload.objects.visible_to(request.user).select_related("job", "dataset")
+    return get_object_or_404(uploads, pk=pk)
+
+
+def _batch(upload: Upload) -> list[Upload]:
+    files = Upload.objects.filter(batch=upload.batch).select_related("job")
+    return list(files.defer("previews", "introduced").order_by("pk"))
+
+
+@role_required(Role.STAFF)
+def upload(request: SignedInRequest) -> HttpResponse:
+    initial = {name: request.GET[name] for name in ("dataset", "mode") if name in request.GET}
+    form = UploadForm(request.user, posted(request), request.FILES or None, initial=initial)
+    if form.is_valid():
+        options: dict[str, Any] = dict(form.cleaned_data, review=True, batch=uuid4())
+        files, department = options.pop("file"), options.pop("department")
+        options["name"] = options["name"] or PurePath(files[0].name).stem[:150]
+        options["department_id"] = department and department.pk
+        with refusals_to(form), transaction.atomic():
+            for file in files:
+                check_size(file.name, file.size)
+            for file in files:
+                started = services.start_upload(request.user, file.name, file.read(), **options)
+            return redirect("scores:batch" if len(files) > 1 else "scores:review", started.pk)
+    return render(request, "scores/upload.html", {"form": form})
+
+
+@role_required(Role.STAFF)
+def template(request: SignedInRequest, layout: str) -> HttpResponse:
+    if layout not in exports.TEMPLATES:
+        raise Http404
+    return exports.template(layout)
+
+
+def batch(request: SignedInRequest, pk: int) -> HttpResponse:
+    """The files that were sent together. A POST commits those that have no error."""
+    upload = _upload(request, pk)
+    files = _batch(upload)
+    clean = [file for file in files if file.needs_review and not file.error_count]
+    if request.method == "POST":
+        for file in clean:
+            if str(file.job_id) in request.POST.getlist("seen"):
+                with refusals_to(request):
+                    services.commit_upload(request.user, file)
+        return redirect("scores:batch", pk)
+    busy = any(file.job.is_unfinished for file in files)
+    context = {"upload": upload, "files": files, "clean": clean, "busy": busy}
+    return render(request, "scores/batch.html", context)
+
+
+def _changes(request: SignedInRequest, upload: Upload) -> dict[str, Any]:
+    page = Paginator(changes_of(upload), 50).get_page(request.GET.get("page"))
+    rows = [
+        (c, result(c.old_text, c.old_outcome), result(c.new_text, c.new_outcome, c.kind))
+        for c in page
+    ]
+    return {"page": page, "changes": rows}
+
+
+def _decide(request: SignedInRequest, upload: Upload, form: ReviewForm) -> None:
+    if "afresh" in request.POST:
+        services.revise_upload(request.user, upload, review=True, mapping=SheetMapping())
+    elif form.has_changed() or form.term_order.has_changed():
+        # What was not previewed is not committed, whichever button was pressed.
+        services.revise_upload(request.user, upload, review=True, **form.changes())
+        if "commit" in request.POST:
+            messages.info(
+                request, _("The file is read again with your changes. Check it, then commit.")
+            )
+    elif "commit" in request.POST:
+        services.commit_upload(request.user, upload)
+    else:
+        services.revise_upload(request.user, upload, review=True)
+
+
+def review(request: SignedInRequest, pk: int) -> HttpResponse:
+    upload = _upload(request, pk)
+    # The controls are numbered by one reading, and mean nothing for another.
+    if posted(request) is not None and not (
+        upload.needs_review and request.POST.get("seen") == str(upload.job_id)
+    ):
+        messages.warning(request, _("This upload has changed since you opened it. Look again."))
+        return redirect("scores:review", pk)
+    form = ReviewForm(posted(request), upload) if upload.needs_review else None
+    if form and form.is_valid():
+        with refusals_to(request):
+            _decide(request, upload, form)
+        return redirect("scores:review", pk)
+    context = {"upload": upload, "form": form, "in_batch": len(_batch(upload)) > 1}
+    if form or upload.job.is_ready:
+        note_upload_view(request.user, upload)
+        controls = form.column_controls() if form else None
+        context |= show_reading(upload.previews, upload.findings, ROLE_NAMES, controls)
+        context |= _changes(request, upload)
+    return render(request, "scores/review.html", context)
+
+
+def findings(request: SignedInRequest, pk: int) -> HttpResponse:
+    upload = _upload(request, pk)
+    note_upload_view(request.user, upload)
+    return download_findings(upload.findings, upload.file_name)
+
+
+@require_POST
+def discard(request: SignedInRequest, pk: int) -> HttpResponse:
+    services.discard_upload(_upload(request, pk))
+    return redirect("scores:review", pk)
