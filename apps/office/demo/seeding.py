@@ -68,7 +68,7 @@ def _reports(users: dict[Role, User]) -> None:
     staff, teacher = users[Role.STAFF], users[Role.TEACHER]
     taught = Section.objects.filter(course__name__in=["运筹学", "线性代数"], name="01班")
     for section in taught:
-        scores.assign_teachers(staff, section, [teacher])
+        scores.assign_teachers(staff, section, [teacher.username])
     save_commentary(
         teacher,
         Subject([taught.get(course__name="运筹学", term__name=campus.LAST_TERM)]),
