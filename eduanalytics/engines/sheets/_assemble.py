@@ -1,5 +1,7 @@
 """One frame from the attempts of all tables, and the checks that compare them with each other."""
 
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -29,14 +31,19 @@ def categorical(codes: Ints, texts: Sequence[str]) -> pd.Categorical:
     return pd.Categorical.from_codes(codes, pd.Index(texts, dtype="str"), validate=False)
 
 
+def _spelling_key(name: str) -> str:
+    """Width, spacing and script do not tell courses apart, but case may: B 100 and b 100."""
+    return fold(name) + "".join(re.findall("[A-Za-z]", unicodedata.normalize("NFKC", name)))
+
+
 def _identify(courses: Sequence[Course], report: Report) -> dict[str, list[str]]:
     """For each spelling of a course its label, name and code. A label is one course."""
     spelling: dict[str, str] = {}
     names: dict[str, dict[str, None]] = defaultdict(dict)
     for name, code, _ in courses:
-        spelling.setdefault(fold(name), name)
+        spelling.setdefault(_spelling_key(name), name)
         if code and name:
-            names[code][spelling[fold(name)]] = None
+            names[code][spelling[_spelling_key(name)]] = None
     codes: dict[str, list[str]] = defaultdict(list)
     for code, its_names in names.items():
         for name in its_names:
@@ -48,12 +55,17 @@ def _identify(courses: Sequence[Course], report: Report) -> dict[str, list[str]]
             report.add("shared_name", course=name, codes=listed(its_codes))
     found: dict[str, list[str]] = {"course": [], "course_name": [], "course_code": []}
     for name, code, _ in courses:
-        name = spelling[fold(name)]
+        name = spelling[_spelling_key(name)]
         code = code or (codes[name][0] if len(codes[name]) == 1 else "")
         name = next(iter(names[code]), name or code)
         found["course"].append(f"{name} [{code}]" if code and len(codes[name]) > 1 else name)
         found["course_name"].append(name)
         found["course_code"].append(code)
+    alike: dict[str, dict[str, None]] = defaultdict(dict)
+    for label in found["course"]:
+        alike[fold(label)][label] = None
+    if twins := [label for labels in alike.values() if len(labels) > 1 for label in labels]:
+        report.add("similar_courses", names=listed(twins))
     return found
 
 
@@ -87,7 +99,7 @@ def _settle_repeats(frame: pd.DataFrame, grids: Sequence[Grid], report: Report) 
     waiting = rivals[unordered & ~termless & (groups["term"].transform("nunique") > 1)]
     _add_at("unordered_terms", waiting, grids, report, terms=listed(sorted(set(waiting["term"]))))
 
-    clashing = rivals[clash]
+    clashing = rivals[clash & ~rivals["pair"].isin(waiting["pair"])]
     first = clashing.drop_duplicates("pair").set_index("pair")
     second = clashing[clashing["outcome"] != clashing["pair"].map(first["outcome"])]
     second = second.drop_duplicates("pair")
@@ -104,7 +116,9 @@ def _settle_repeats(frame: pd.DataFrame, grids: Sequence[Grid], report: Report) 
             first=first.loc[example["pair"], "text"],
             second=example["text"],
         )
-    dropped = copies.index.union(rows.index[rows["pair"].isin(second["pair"])])
+    unsettled = rows.index[rows["pair"].isin([*second["pair"], *waiting["pair"]])]
+    report.leave_out(len(unsettled) - len(second) - len(waiting))
+    dropped = copies.index.union(unsettled)
     return frame.drop(dropped) if len(dropped) else frame
 
 

@@ -3,13 +3,20 @@
 import csv
 import re
 from collections import Counter
+from dataclasses import replace
 from io import StringIO
 from itertools import islice
 
 import chardet
 
 from eduanalytics.engines import InputError, Progress, gettext_noop
-from eduanalytics.engines.sheets._grid import MAX_FILE_BYTES, Grid, GridBuilder, cell_allowance
+from eduanalytics.engines.sheets._grid import (
+    MAX_FILE_BYTES,
+    Grid,
+    GridBuilder,
+    cell_allowance,
+    check_area,
+)
 from eduanalytics.engines.sheets._markup import read_markup
 from eduanalytics.engines.sheets._workbook import read_workbook, wrong_type
 
@@ -35,16 +42,19 @@ def _delimiter(text: str) -> str:
     lines = text[:100_000].splitlines()[:200]
     if lines and (declared := re.fullmatch(r'"?sep=([,;|\t])"?', lines[0])):
         return declared[1]
+    # A tab beside a comma only keeps a spreadsheet from turning the cell into a number.
+    lines = [re.sub(r"\t?,\t?", ",", line) for line in lines]
 
     def fit(delimiter: str) -> tuple[int, int]:
         widths = Counter(len(row) for row in csv.reader(lines, delimiter=delimiter) if len(row) > 1)
         width, rows = widths.most_common(1)[0] if widths else (0, 0)
         return (rows + widths.total()) * min(width, 3), width
 
-    return max("\t;,|", key=fit)
+    return max("\t;,|，", key=fit)
 
 
 def _read_delimited(text: str, allowance: int, progress: Progress) -> Grid:
+    check_area(text.count("\n"), 1, allowance)
     stream = StringIO(text, newline="")
     # Without `strict`, one stray quotation mark would swallow the rest of the file.
     rows = csv.reader(stream, delimiter=_delimiter(text), skipinitialspace=True, strict=True)
@@ -62,16 +72,18 @@ def _read_delimited(text: str, allowance: int, progress: Progress) -> Grid:
             line=rows.line_num,
         ) from None
     stream.close()
-    return builder.build("", cut_short=text[-1] not in "\r\n" and builder.ends_short())
+    return replace(
+        builder.build(""), lengths=builder.lengths(), unterminated=text[-1] not in "\r\n"
+    )
 
 
 def _read(data: bytes, progress: Progress) -> list[Grid]:
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")):
         return read_workbook(data, progress)
-    if data.startswith((b"%PDF", b"{\\rtf")):
+    if data.startswith((b"%PDF", b"{\\rtf", b"MIME-Version")):
         raise wrong_type()
     text = _decode(data).rstrip("\x1a") if data else ""
-    if "\0" in text or re.match(r'\s*(\[\s*)?\{\s*"', text):
+    if re.match(r'\s*(\[\s*)?\{\s*"', text):
         raise wrong_type()
     if re.match(r"\s*<[!?a-zA-Z]", text):
         return read_markup(text, cell_allowance(len(data)), progress)

@@ -1,8 +1,7 @@
 """From the cells of planned tables to columns of attempts, each distinct text parsed once."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,13 @@ from eduanalytics.engines.sheets._findings import Report
 from eduanalytics.engines.sheets._grid import MAX_ATTEMPTS, Grid, Ints, Mask, Pool
 from eduanalytics.engines.sheets._header import Heading
 from eduanalytics.engines.sheets._layout import SCORE_ROLES, Plan
+from eduanalytics.engines.sheets._scale import (
+    check_scale,
+    full_marks_row,
+    mark_fractions,
+    stated_full_marks,
+    without_full_marks,
+)
 from eduanalytics.engines.sheets._settings import STATUSES, SheetMapping
 from eduanalytics.engines.sheets._sittings import read_sittings
 from eduanalytics.engines.sheets._students import (
@@ -23,22 +29,18 @@ from eduanalytics.engines.sheets._students import (
     read_text,
     student_rows,
 )
-from eduanalytics.engines.sheets._terms import join_term, term_in_title, term_label
+from eduanalytics.engines.sheets._terms import join_term, term_in_heading, term_label
 from eduanalytics.engines.sheets._values import (
     Course,
     GradeParser,
     Result,
     parse_course,
     plain_number,
-    stated_full_marks,
     student_number,
 )
 from eduanalytics.engines.sheets._vocabulary import fold, heading_word
 
 Fields = dict[str, NDArray[Any]]
-_FULL_MARKS_REMARK = re.compile(
-    r"\s*[(（\[](满分|out of|max)[^)）]*[)）\]]|\s*[(（]\d+分制?[)）]", re.I
-)
 
 
 def _take(fields: Fields, which: Ints | Mask) -> Fields:
@@ -132,10 +134,19 @@ class Extractor:
         own: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
         for column, course in plan.courses.items():
             own[course][plan.roles[column]].append(column)
+        has_later = bool(plan.having("makeup_score", "retake_score"))
+        maxima = full_marks_row(plan.table, evidence[0])
         for done, heading in enumerate(sources):
             progress(done / len(sources))
-            beside = own[plan.courses.get(heading.column, "")]
-            self._add_column(plan, heading, fields, defaultdict(list, shared | beside))
+            beside = defaultdict(list, shared | own[plan.courses.get(heading.column, "")])
+            if plan.roles[heading.column] != "score":
+                # A flag or a kind of exam describes the row's first sitting.
+                beside |= {"flag": [], "kind": []}
+            elif has_later:
+                beside |= {"retake_term": [], "is_makeup": [], "is_retake": []}
+            described = self._describe(plan, heading, fields, beside)
+            for part, full in self._by_full_marks(plan, heading, described, maxima):
+                self._add_results(plan, heading, part, full)
 
     def _totals_only(self, plan: Plan, fields: Fields) -> Fields:
         grid = plan.table.grid
@@ -148,53 +159,66 @@ class Extractor:
             fields = _take(fields, total)
         return fields
 
-    def _add_column(
+    def _describe(
         self, plan: Plan, heading: Heading, fields: Fields, beside: dict[str, list[int]]
-    ) -> None:
+    ) -> Fields:
+        """The rows that have something in a column of grades, with all but their results."""
         grid, column = plan.table.grid, heading.column
         role = plan.roles[column]
-        if role != "score":  # A flag or a kind of exam describes the row's first sitting.
-            beside = defaultdict(list, beside | {"flag": [], "kind": []})
-        elif plan.having("makeup_score", "retake_score"):
-            beside = defaultdict(
-                list, beside | {"retake_term": [], "is_makeup": [], "is_retake": []}
-            )
         fields = _take(fields, grid.codes[np.ix_(fields["row"], [column, *beside["flag"]])].any(1))
         rows = fields["row"]
         if plan.layout == "wide":
-            name = _FULL_MARKS_REMARK.sub("", plan.courses[column])
+            name = without_full_marks(plan.courses[column])
             fields["course"] = join_columns(
                 grid, rows, beside["credits"][:1], lambda *c: self._number_course(name, "", *c)
             )
             for teacher in beside["teacher"]:
                 fields["teacher"] = grid.convert(rows, teacher, self.pools["teacher"].number)
-        if term := term_in_title(heading.group):
+        if term := term_in_heading(heading.group) or term_in_heading(heading.section):
             fields["term"] = np.full(len(rows), self.pools["term"].number(term), np.int32)
         else:
             fields["term"] = self._read_terms(plan, rows, beside)
-        fields |= read_sittings(plan, rows, beside, self._parser, self._report, self.pools["text"])
+        fields |= read_sittings(
+            plan, rows, column, beside, self._parser, self._report, self.pools["text"]
+        )
         if role != "score":
             fields["kind"][:] = SCORE_ROLES.index(role)
             fields["sequence"][:] = 2 * beside[role].index(column)
         fields["table"] = np.full(len(rows), len(self.grids) - 1, np.int32)
         fields["column"] = np.full(len(rows), column, np.int16)
-        self._add_results(plan, heading, _take(fields, fields.pop("sound")))
+        sound = fields.pop("sound")
+        return fields if sound.all() else _take(fields, sound)
+
+    def _by_full_marks(
+        self, plan: Plan, heading: Heading, fields: Fields, maxima: int | None
+    ) -> Iterator[tuple[Fields, float | None]]:
+        """The rows in groups, each with its stated full marks. `maxima` is a row of them."""
+        chosen = self._mapping.full_marks.get(heading.name)
+        if chosen or not plan.maximum:
+            stated = stated_full_marks(plan.table, heading, maxima)
+            yield fields, chosen or (None if stated == 100 else stated)
+            return
+        column = plan.table.grid.convert(fields["row"], plan.maximum.column, plain_number, float)
+        column[~(column > 0)] = 100
+        for full, places in pd.Series(column).groupby(column).indices.items():
+            yield _take(fields, places), float(full)
 
     def _parse(self, text: str, full_marks: float) -> tuple[Result, ...] | str:
         if (text, full_marks) not in self._parsed:
             self._parsed[text, full_marks] = self._parser.parse(text, full_marks)
         return self._parsed[text, full_marks]
 
-    def _add_results(self, plan: Plan, heading: Heading, fields: Fields) -> None:
+    def _add_results(
+        self, plan: Plan, heading: Heading, fields: Fields, stated: float | None
+    ) -> None:
         grid, column, report = plan.table.grid, heading.column, self._report
-        chosen = self._mapping.full_marks.get(heading.name)
-        full = chosen or stated_full_marks(heading.name) or 100
+        full = stated or 100
         rows, flags, flag_texts = fields["row"], fields.pop("flag"), fields.pop("flag_text")
         places, distinct = pd.factorize(grid.codes[rows, column])
         texts = [grid.texts[code] for code in distinct.tolist()]
         parsed = [self._parse(text, full) for text in texts]
         counts = np.bincount(places, minlength=len(texts))
-        _mark_fractions(texts, counts, parsed)
+        mark_fractions(texts, counts, parsed)
         firsts = np.zeros(len(texts), np.int64)
         firsts[places[::-1]] = rows[::-1]
         for text, outcome, row, count in zip(texts, parsed, firsts, counts.tolist(), strict=True):
@@ -205,8 +229,9 @@ class Extractor:
                     report.unknown_words[text] += count
         if full != 100:
             report.add("scaled", grid, column=heading.name, full=f"{full:g}")
-        elif not chosen:
-            self._check_scale(plan, heading, rows[flags == 0])
+        elif not stated:
+            mapped = np.array([self._parser.is_mapped(text) for text in texts], bool)[places]
+            check_scale(plan.table, heading, rows[(flags == 0) & ~mapped], report)
 
         sizes = np.array([-1 if isinstance(p, str) else len(p) for p in parsed], np.int8)[places]
         flag_only = (sizes == 0) & (flags > 0)
@@ -245,27 +270,3 @@ class Extractor:
                 gettext_noop("The file has more grades than the limit of %(limit)s. Split it."),
                 limit=f"{MAX_ATTEMPTS:,}",
             )
-
-    def _check_scale(self, plan: Plan, heading: Heading, rows: Ints) -> None:
-        """Grade points and percent-formatted cells are numbers within 0 to 100, but no scores."""
-        grid, column = plan.table.grid, heading.column
-        numbers = grid.convert(rows, column, plain_number, float)
-        highest = np.nanmax(numbers, initial=0)
-        if highest <= 30 and np.count_nonzero(numbers > 0) >= (2 if highest <= 5 else 5):
-            code = "small_scale" if highest <= 10 else "low_scores"
-            row = plan.table.header_row
-            self._report.add(code, grid, row, column, column=heading.name, highest=f"{highest:g}")
-        else:
-            self._report.add_cells("tiny_score", grid, rows[(numbers > 0) & (numbers < 1)], column)
-
-
-def _mark_fractions(texts: list[str], counts: Ints, parsed: list[tuple[Result, ...] | str]) -> None:
-    """Where most of a column ends in the same `/40`, that is a maximum and not a make-up."""
-    tails = [text.rpartition("/")[2] if text.count("/") == 1 else "" for text in texts]
-    shares: Counter[str] = Counter()
-    for tail, count in zip(tails, counts.tolist(), strict=True):
-        shares[tail] += count
-    most = max(2, counts.sum() / 2)
-    for place, tail in enumerate(tails):
-        if tail.isdigit() and tail != "60" and shares[tail] > most:
-            parsed[place] = "fraction_or_retake"

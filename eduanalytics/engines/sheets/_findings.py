@@ -70,8 +70,7 @@ class Report:
         gravity, template = WORDING[code]
         if gravity == "bad_row":
             gravity = "warning" if self._lenient else "error"
-            if self._lenient:
-                self.skipped["bad"] += count
+            self.leave_out(count)
         alike = self._found.setdefault(code, {})
         key: object = tuple(params.values())
         if key not in alike and len(alike) >= _MOST_OF_A_CODE:
@@ -86,6 +85,10 @@ class Report:
         quoted = {k: v[:_LONGEST_QUOTE] if isinstance(v, str) else v for k, v in params.items()}
         sheet = grid.name or None if grid else None
         alike[key] = Finding(gravity, Message(code, template, quoted), sheet, cell, count)
+
+    def leave_out(self, count: int) -> None:
+        if self._lenient:
+            self.skipped["bad"] += count
 
     def add_rows(self, code: str, grid: Grid, rows: Ints, column: int, **params: str) -> None:
         """One finding for all the rows, if there are any."""

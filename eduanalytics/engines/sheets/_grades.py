@@ -15,14 +15,14 @@ from eduanalytics.engines.sheets._header import (
     check_named_columns,
     choose_sheets,
     find_tables,
-    is_number,
     layout_key,
     unread_table,
 )
-from eduanalytics.engines.sheets._layout import SCORE_ROLES, Plan, plan_table, unnamed_grades
+from eduanalytics.engines.sheets._layout import SCORE_ROLES, Plan, plan_table
 from eduanalytics.engines.sheets._preview import SheetPreview, preview
 from eduanalytics.engines.sheets._settings import GradingRules, SheetMapping
-from eduanalytics.engines.sheets._values import GradeParser
+from eduanalytics.engines.sheets._shape import check_shape
+from eduanalytics.engines.sheets._values import GradeParser, is_number
 
 _MOST_UNKNOWN_WORDS = 100
 
@@ -65,36 +65,6 @@ def _has_grades(plan: Plan) -> bool:
     return bool(plan.having("student") and plan.having(*SCORE_ROLES))
 
 
-def _check_plan(plan: Plan, extractor: Extractor, parser: GradeParser, report: Report) -> bool:
-    """Report on a table's columns, and say whether its rows can be read."""
-    grid, row = plan.table.grid, plan.table.header_row
-    if plan.doubtful:
-        names = listed(heading.name for heading in plan.doubtful)
-        report.add("doubtful_columns", grid, row, plan.doubtful[0].column, columns=names)
-    ignored = [
-        heading.name
-        for heading in plan.table.headings
-        if heading.label and plan.roles.get(heading.column, "ignore") == "ignore"
-        if heading not in plan.doubtful
-    ]
-    if ignored:
-        report.add("ignored_columns", grid, columns=listed(ignored))
-    for heading in unnamed_grades(plan, parser):
-        filled = plan.table.rows[grid.codes[plan.table.rows, heading.column] > 0]
-        report.add_rows("unnamed_column", grid, filled, heading.column)
-    scores = plan.having("score")
-    if plan.layout != "wide" and len(scores) > 1:
-        names = listed(heading.name for heading in scores)
-        report.add("several_grades", grid, row, scores[1].column, columns=names)
-    elif plan.layout == "long" and not plan.having("course", "course_code"):
-        report.add("no_course_column", grid, row)
-    elif plan.layout == "course" and not extractor.course_of_sheet(plan):
-        report.add("course_needed", grid)
-    else:
-        return True
-    return False
-
-
 def _explain_unread(plans: Sequence[Plan], read: Sequence[Plan], report: Report) -> None:
     unread = [plan for plan in plans if not _has_grades(plan)]
     if unread and not read:
@@ -102,6 +72,8 @@ def _explain_unread(plans: Sequence[Plan], read: Sequence[Plan], report: Report)
         table = plan.table
         if not plan.having("student"):
             report.add("no_student_column", table.grid, table.header_row)
+        elif not len(table.rows):
+            report.add("no_grades")
         elif others := [h.name for h in table.headings if h.label and h.column not in plan.roles]:
             report.add("no_course_grade", table.grid, table.header_row, columns=listed(others))
         return
@@ -188,7 +160,7 @@ def read_grades(
 
     extractor = Extractor(parser, mapping, report, course, (term or "").strip())
     for done, plan in enumerate(read):
-        if _check_plan(plan, extractor, parser, report):
+        if check_shape(plan, mapping, parser, report, course=extractor.course_of_sheet(plan)):
             extractor.add(plan, stage(0.6 + 0.3 * done / len(read), 0.3 / len(read)))
     named = (plan.layout == "course" and extractor.course_of_sheet(plan) == course for plan in read)
     if course and read and not any(named):

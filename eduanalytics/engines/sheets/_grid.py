@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import chain, count
 from typing import Any
 
@@ -15,7 +16,10 @@ from eduanalytics.engines import InputError, gettext_noop
 MAX_FILE_BYTES = 100 * 2**20
 MAX_UNPACKED_BYTES = 2**30
 MAX_ATTEMPTS = 5_000_000
+MAX_ROWS = 5_100_000
 MAX_COLUMNS = 5_000
+_MOST_TEXTS = 6_000_000
+_LONGEST_TEXT = 1_000
 
 Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
@@ -45,6 +49,12 @@ def check_area(height: int, width: int, allowance: int) -> None:
             gettext_noop("The sheet has more columns than the limit of %(limit)s."),
             limit=MAX_COLUMNS,
         )
+    if height > MAX_ROWS:
+        raise InputError(
+            "too_many_rows",
+            gettext_noop("The sheet has more rows than the limit of %(limit)s. Split it."),
+            limit=f"{MAX_ROWS:,}",
+        )
     if height * width > allowance:
         raise too_spread()
 
@@ -59,6 +69,14 @@ def column_letter(column: int) -> str:
     return (column_letter(rest - 1) if rest else "") + chr(ord("A") + last)
 
 
+def column_number(letters: str) -> int:
+    """
+    >>> column_number("A"), column_number("AB")
+    (0, 27)
+    """
+    return reduce(lambda number, letter: number * 26 + ord(letter) - ord("A") + 1, letters, 0) - 1
+
+
 class Pool:
     """Numbers texts in order of appearance. The empty text is 0."""
 
@@ -66,19 +84,28 @@ class Pool:
         self._numbers: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
         self.number = self._numbers.__getitem__
 
+    def __len__(self) -> int:
+        return len(self._numbers)
+
     def texts(self) -> list[str]:
         return list(self._numbers)
 
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """`texts[codes[row, column]]` is a cell's trimmed text; code 0 is an empty cell."""
+    """`texts[codes[row, column]]` is a cell's trimmed text; code 0 is an empty cell.
+
+    Only delimited text has `lengths`, the number of cells written in each row, and can be
+    `unterminated`, with no line break at its end.
+    """
 
     name: str
     codes: Ints
     texts: Sequence[str]
     hidden: bool = False
-    cut_short: bool = False
+    hidden_rows: tuple[int, ...] = ()
+    lengths: Ints | None = None
+    unterminated: bool = False
 
     @property
     def height(self) -> int:
@@ -102,13 +129,18 @@ class Grid:
 def tidy(codes: Ints, texts: Iterable[str], merges: Iterable[Merge]) -> tuple[Ints, list[str]]:
     """Trim the texts, repeat merged cells downwards, and drop the empty margin."""
     pool = Pool()
-    trimmed = (text.strip().strip("\u200b\ufeff") for text in texts)
+    trimmed = (
+        text[:_LONGEST_TEXT].replace("\0", "").strip().strip("\u200b\ufeff") for text in texts
+    )
     codes = np.fromiter(map(pool.number, trimmed), np.int32)[codes]
     rows, columns = np.flatnonzero(codes.any(axis=1)), np.flatnonzero(codes.any(axis=0))
     codes = codes[: rows[-1] + 1, : columns[-1] + 1] if len(rows) else codes[:0, :0]
+    room = 2 * codes.size  # Only merges that overlap can cover more, and endlessly so.
     for first, last, column in merges:
         if first < codes.shape[0] and column < codes.shape[1]:
             codes[first : last + 1, column] = codes[first, column]
+            if (room := room - len(codes[first : last + 1])) < 0:
+                raise too_spread()
     return codes, pool.texts()
 
 
@@ -131,16 +163,16 @@ class GridBuilder:
         check_area(self.height, self.width, self.allowance)
         self._lengths.append(lengths)
         self._cells.append(np.fromiter(map(self._pool.number, chain(*rows)), np.int32))
+        if len(self._pool) > _MOST_TEXTS:
+            raise too_spread()
 
-    def ends_short(self) -> bool:
-        """Whether the last row has fewer cells than each of the rows just before it."""
-        lengths = np.concatenate(self._lengths)[-6:]
-        return len(lengths) > 1 and bool(lengths[-1] < lengths[:-1].min())
+    def lengths(self) -> Ints:
+        return np.concatenate(self._lengths)
 
-    def build(self, name: str, *, cut_short: bool = False) -> Grid:
+    def build(self, name: str) -> Grid:
         codes = np.zeros((self.height, self.width), np.int32)
         if self.height:
-            filled = np.arange(self.width) < np.concatenate(self._lengths)[:, None]
-            codes[filled] = np.concatenate(self._cells)
+            codes[np.arange(self.width) < self.lengths()[:, None]] = np.concatenate(self._cells)
             self._cells.clear()
-        return Grid(name, *tidy(codes, self._pool.texts(), self.merges), cut_short=cut_short)
+        texts, self._pool = self._pool.texts(), Pool()
+        return Grid(name, *tidy(codes, texts, self.merges))

@@ -2,27 +2,31 @@
 
 import hashlib
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
 from eduanalytics.engines.sheets import _vocabulary as words
+from eduanalytics.engines.sheets._captions import caption_rows, is_caption, read_caption
 from eduanalytics.engines.sheets._findings import Report
 from eduanalytics.engines.sheets._grid import Grid, Ints, column_letter
-from eduanalytics.engines.sheets._terms import term_in_title
-from eduanalytics.engines.sheets._values import plain_number, unwrap
+from eduanalytics.engines.sheets._terms import term_in_heading
+from eduanalytics.engines.sheets._values import is_number, unwrap
 from eduanalytics.engines.sheets._vocabulary import fold, heading_word
 
-_CAPTION = re.compile(r"((?i:course )?[^\s:：,，;；]+)\s*[:：]")
+_COURSE_AND_PART = re.compile(
+    r"(.{2,}?)[\s(（_-]*((?:平时|期中|期末|总评|总|补考|重修)(?:成绩|分)?|成绩)[)）]?"
+)
 _MOST_CAPTION_ROWS = 8
 
 
 @dataclass(frozen=True)
 class Heading:
-    """A column's `label`, under the `group` that spans it in a header of two rows.
+    """A column's `label`, under the `group` that spans it and the `section` that spans that.
 
     `name` is unique in its table, and is what mappings and previews call the column.
     """
@@ -31,6 +35,7 @@ class Heading:
     name: str
     label: str
     group: str = ""
+    section: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +47,8 @@ class Table:
     caption: Mapping[str, str]
 
 
-def is_number(text: str) -> bool:
-    return not np.isnan(plain_number(text))
+_Header = tuple[int, int, list[Heading]]
+"""The first row of a header, the first row after it, and the headings."""
 
 
 def likely_header(grid: Grid) -> int:
@@ -78,48 +83,69 @@ def spans(upper: Sequence[str], lower: Sequence[str]) -> bool:
     return len(labels) > 1 and not any(map(is_number, labels)) and any(upper)
 
 
-def _is_caption(cells: Sequence[str]) -> bool:
-    return any(re.search("[:：]", text) for text in cells)
+def _group_parts(headings: list[Heading]) -> list[Heading]:
+    """Headings such as 高数平时, 高数期末 and 高数总评 are a header of two rows written in one."""
+    split = {
+        heading: found
+        for heading in headings
+        if (found := _COURSE_AND_PART.fullmatch(heading.label))
+        if not words.COMPONENT.fullmatch(heading_word(heading.label))
+    }
+    with_parts = {found[1] for found in split.values() if words.COMPONENT.fullmatch(found[2])}
+    totalled = {found[1] for found in split.values() if words.HEADINGS.get(found[2]) == "score"}
+    return [
+        replace(heading, group=found[1], label=found[2])
+        if (found := split.get(heading)) and found[1] in with_parts and found[1] in totalled
+        else heading
+        for heading in headings
+    ]
 
 
-def _read_header(
-    grid: Grid, row: int, student: int, is_grade: Callable[[str], bool]
-) -> tuple[int, int, list[Heading]]:
-    """The first row of the header, the first row after it, and the headings."""
+def _continues(grid: Grid, row: int, student: int, is_grade: Callable[[str], bool]) -> bool:
+    """Whether the header in `row` goes on in the row below."""
+    if row + 1 >= grid.height:
+        return False
+    cells, below = grid.row(row), grid.row(row + 1)
+    if below[student] not in ("", cells[student]) or not spans(cells, below):
+        return False
+    labels = [label for top, label in zip(cells, below, strict=True) if label != top]
+    merged = any(label and not top for top, label in zip(cells, below, strict=True))
+    known = any(heading_word(label) in words.HEADINGS for label in labels)
+    return (merged or known) and not any(map(is_grade, labels))
+
+
+def _under_sections(top: Sequence[str], middle: Sequence[str], low: Sequence[str]) -> list[Heading]:
+    """A header of three rows, such as terms over courses over 成绩 and 绩点."""
+    headings, section = [], ""
+    upper = [
+        text or ("" if label else over) for over, text, label in zip(top, middle, low, strict=True)
+    ]
+    for heading, over in zip(name_columns(low, upper), top, strict=True):
+        section = "" if over == heading.label else over or section
+        headings.append(replace(heading, section=section))
+    return headings
+
+
+def _read_header(grid: Grid, row: int, student: int, is_grade: Callable[[str], bool]) -> _Header:
     cells = grid.row(row)
-    below = grid.row(row + 1) if row + 1 < grid.height else None
-    if below and below[student] in ("", cells[student]) and spans(cells, below):
-        labels = [label for top, label in zip(cells, below, strict=True) if label != top]
-        merged = any(label and not top for top, label in zip(cells, below, strict=True))
-        known = any(heading_word(label) in words.HEADINGS for label in labels)
-        if (merged or known) and not any(map(is_grade, labels)):
-            return row, row + 2, name_columns(below, cells)
+    if _continues(grid, row + 1, student, is_grade):
+        below, lowest = grid.row(row + 1), grid.row(row + 2)
+        scores = sum(words.HEADINGS.get(heading_word(label)) == "score" for label in lowest)
+        if scores > 1 and below[student] in ("", cells[student]) and any(below[student + 1 :]):
+            return row, row + 3, _under_sections(cells, below, lowest)
+    if _continues(grid, row, student, is_grade):
+        return row, row + 2, name_columns(grid.row(row + 1), cells)
     above = grid.row(row - 1) if row else None
-    if above and spans(above, cells) and not _is_caption(above):
+    if above and spans(above, cells) and not is_caption(above):
         groups = [text for text in above[student + 1 :] if text]
         roles = [words.HEADINGS.get(heading_word(label)) for label in cells]
         repeats = roles.count("score") > 1 and roles.count("student") < 2 and len(groups) > 1
-        if repeats or (len(groups) > 1 and all(map(term_in_title, groups))):
+        if repeats or (len(groups) > 1 and all(map(term_in_heading, groups))):
             above[: student + 1] = [""] * (student + 1)
+            if row > 1 and sum(map(bool, map(term_in_heading, grid.row(row - 2)))) > 1:
+                return row - 2, row + 1, _under_sections(grid.row(row - 2), above, cells)
             return row - 1, row + 1, name_columns(cells, above)
-    return row, row + 1, name_columns(cells)
-
-
-def _read_caption(lines: Sequence[Sequence[str]]) -> dict[str, str]:
-    """What the titles above a header say, as in `课程：数据结构  任课教师：石青`."""
-    caption = {}
-    for cells in lines:
-        line = "\t".join(text[:500] for text in cells if text)
-        if term := term_in_title(line):
-            caption["term"] = term
-        if re.search(r"(补考|重修)(学生)?(成绩|名单|登记)", line) and not re.search("[含括]", line):
-            caption["kind"] = "补考" if "补考" in line else "重修"
-        pieces = _CAPTION.split(line)
-        for label, rest in zip(pieces[1::2], pieces[2::2], strict=True):
-            value = re.split(r"\t|\s{2,}", rest.strip())[0].strip(",，;； ")
-            if value and (role := words.CAPTIONS.get(fold(label))):
-                caption[role] = term if role == "term" and term else value
-    return caption
+    return row, row + 1, _group_parts(name_columns(cells))
 
 
 def _student_cells(grid: Grid, chosen: Collection[str]) -> dict[int, int]:
@@ -146,18 +172,59 @@ def _student_cells(grid: Grid, chosen: Collection[str]) -> dict[int, int]:
     return found
 
 
+def _lead(labels: Sequence[str], starts: Sequence[int]) -> int:
+    """How many columns before each of the `starts` repeat with it."""
+    lead = 0
+    while starts[1:] and lead < min(starts[0], starts[1] - starts[0] - 1):
+        if labels[starts[0] - lead - 1] != labels[starts[1] - lead - 1]:
+            break
+        lead += 1
+    return lead
+
+
 def _panels(headings: Sequence[Heading]) -> Iterator[Sequence[Heading]]:
     """Printed registers put several lists side by side, each with its own student column."""
     labels = [fold(heading.label) for heading in headings]
     students = [label for label in labels if words.HEADINGS.get(label) == "student"]
     starts = [i for i, label in enumerate(labels) if students and label == students[0]]
-    lead = 0
-    while starts[1:] and lead < starts[0]:
-        if labels[starts[0] - lead - 1] != labels[starts[1] - lead - 1]:
-            break
-        lead += 1
+    lead = _lead(labels, starts)
     for start, end in pairwise([0, *(start - lead for start in starts[1:]), len(labels)]):
-        yield headings[start:end]
+        yield from _course_slots(headings[start:end])
+
+
+def _course_slots(headings: Sequence[Heading]) -> Iterator[Sequence[Heading]]:
+    """A row such as 学号, 课程1, 成绩1, 课程2, 成绩2 belongs to a long table for each course."""
+    plain = [replace(heading, label=heading.label.rstrip("0123456789. ")) for heading in headings]
+    labels = [fold(heading.label) for heading in plain]
+    courses = [label for label in labels if words.HEADINGS.get(label) == "course"]
+    if len(courses) < 2 or len(set(courses)) > 1:
+        yield headings
+        return
+    starts = [place for place, label in enumerate(labels) if label == courses[0]]
+    lead = _lead(labels, starts)
+    edges = [*(start - lead for start in starts), len(labels)]
+    for start, end in pairwise(edges):
+        yield [*headings[: edges[0]], *plain[start:end]]
+
+
+def _add_sections(grid: Grid, headers: list[_Header], captions: Sequence[int]) -> list[_Header]:
+    """A caption among the records starts a table anew under the header above it."""
+    tops = [top for top, _, _ in headers]
+    sections = []
+    for row in captions:
+        place = bisect(tops, row) - 1
+        follows = row + 1 < grid.height and any(map(is_number, grid.row(row + 1)))
+        if place >= 0 and row >= headers[place][1] and follows and row + 1 not in tops:
+            sections.append((row + 1, row + 1, headers[place][2]))
+    return sorted(headers + sections, key=lambda header: header[0])
+
+
+def _check_rows_above(grid: Grid, top: int, student: int, report: Report) -> None:
+    """Sorting a sheet together with its header moves the header down among the records."""
+    filled = np.count_nonzero(grid.codes[: top + 1], axis=1)
+    rows = np.flatnonzero(filled[:top] >= 0.6 * filled[top])
+    numbered = grid.convert(rows, student, lambda t: bool(re.fullmatch(r"\w?\d{4,}", t)), bool)
+    report.add_rows("rows_above_header", grid, rows[numbered], student)
 
 
 def find_tables(
@@ -174,16 +241,20 @@ def find_tables(
         students = {header_row - 1: students.get(header_row - 1, 0)} | later
     elif not students and student_columns:
         students = {likely_header(grid): 0}
-    headers: list[tuple[int, int, list[Heading]]] = []
+    headers: list[_Header] = []
     for row, column in students.items():
         if not headers or row >= headers[-1][1]:
             headers.append(_read_header(grid, row, column, is_grade))
     if not headers:
         return []
+    if header_row is None:
+        _check_rows_above(grid, headers[0][0], next(iter(students.values())), report)
+    captions = caption_rows(grid)
+    headers = _add_sections(grid, headers, captions)
     filled = np.count_nonzero(grid.codes, axis=1)
     report.skip("title_rows", grid, np.flatnonzero(filled[: headers[0][0]]))
     pages: dict[object, tuple[int, list[Heading], dict[str, str], list[Ints]]] = {}
-    caption = _read_caption([[grid.name]])
+    caption = read_caption([[grid.name]])
     if re.fullmatch("补考|重修", grid.name):
         caption["kind"] = grid.name
     after = 0
@@ -192,19 +263,23 @@ def find_tables(
         lines = [grid.row(row) for row in range(max(after, top - _MOST_CAPTION_ROWS), top)]
         if after:  # Between two headers, most rows are the records of the first.
             lines = [cells for cells in lines if not any(map(is_number, cells))]
-        stated = _read_caption(lines)
-        caption = stated if after and "course" in stated else caption | stated
+        stated = read_caption(lines)
+        if after and "course" in stated:
+            caption = {role: caption[role] for role in ("year", "term") if role in caption}
+        caption = caption | stated
         key = (tuple(headings), tuple(sorted(caption.items())))
-        if key in pages:
+        if key in pages and top < start:
             report.skip("repeated_headers", grid, np.array([top]))
         page = pages.setdefault(key, (top, headings, caption, []))
         page[3].append(start + np.flatnonzero(filled[start:end]))
         after = start
-    return [
+    tables = [
         Table(grid, top, panel, np.concatenate(rows), caption)
         for top, headings, caption, rows in pages.values()
         for panel in _panels(headings)
     ]
+    # A header directly above its first section has no records of its own.
+    return [t for t in tables if not set(captions).issuperset(t.rows[:9].tolist())] or tables[:1]
 
 
 def unread_table(grid: Grid, header_row: int | None) -> Table:

@@ -13,13 +13,12 @@ from eduanalytics.engines.sheets._grid import Grid
 from eduanalytics.engines.sheets._header import (
     Heading,
     Table,
-    is_number,
     likely_header,
     name_columns,
     spans,
 )
 from eduanalytics.engines.sheets._settings import IndicatorMapping
-from eduanalytics.engines.sheets._values import plain_number
+from eduanalytics.engines.sheets._values import is_number, plain_number
 from eduanalytics.engines.sheets._vocabulary import fold, heading_word
 
 MOST_CLASSES = 12
@@ -55,6 +54,12 @@ def _is_serial(cells: Sequence[str]) -> bool:
     )
 
 
+def _numbers_rows(word: str, cells: Sequence[str], *, leading: bool) -> bool:
+    """Further right, a name such as `nO` or `index` alone may well be an indicator's."""
+    named = bool(words.SERIAL.fullmatch(word))
+    return (named or _is_serial(cells)) if leading else named and len(set(cells)) == len(cells)
+
+
 def _guess_verdict(open_columns: Sequence[Heading], cells: Mapping[int, list[str]]) -> Heading:
     def is_classes(heading: Heading) -> bool:
         return len(set(cells[heading.column])) <= MOST_CLASSES
@@ -87,9 +92,7 @@ def assign_roles(table: Table, mapping: IndicatorMapping, report: Report) -> dic
             continue
         if words.ROW_LABEL.fullmatch(word):
             labels.append((0, heading))
-        elif words.SERIAL.fullmatch(word) or (
-            not open_columns and _is_serial(cells[heading.column])
-        ):
+        elif _numbers_rows(word, cells[heading.column], leading=not open_columns):
             labels.append((2, heading))
         elif not words.ROW_DETAIL.fullmatch(word):
             open_columns.append(heading)
@@ -107,7 +110,7 @@ def assign_roles(table: Table, mapping: IndicatorMapping, report: Report) -> dic
         )
         if numbers * 4 < len(texts):
             text_columns.append(heading)
-        elif not words.ROW_STATISTIC.fullmatch(heading_word(heading.label)):
+        elif not words.INDICATOR_TOTAL.fullmatch(heading_word(heading.label)):
             roles[heading.column] = "indicator"
     if "label" not in roles.values():
         naming = [h for h in text_columns if len(set(cells[h.column])) * 2 > len(cells[h.column])]

@@ -132,9 +132,8 @@ class _Sheet:
         for column in self._indicator_columns:
             record[~record] = ~np.isnan(grid.convert(rows[~record], column, self._parse, float))
         for column in {*self._label_columns, *range(min(self._indicator_columns)), 0}:
-            record &= ~grid.convert(
-                rows, column, lambda t: bool(words.SUMMARY_ROW.fullmatch(fold(t))), bool
-            )
+            record &= ~grid.convert(rows, column, words.is_surely_summary, bool)
+            record &= ~grid.convert(rows, column, words.is_summary, bool) | (cells[:, -1] > 0)
         self._report.skip("other_rows", grid, rows[~record & ~repeated])
         return rows[record & ~repeated]
 
@@ -156,6 +155,11 @@ class _Sheet:
         unsure = grid.convert(bad, column, lambda text: bool(_EITHER_WAY.fullmatch(text)), bool)
         self._report.add_cells("ambiguous_number", grid, bad[unsure], column)
         self._report.add_cells("not_a_number", grid, bad[~unsure], column)
+        percent = grid.convert(rows, column, lambda text: text.endswith(("%", "％")), bool)
+        if (numbers[percent] > 1).any():
+            fractions = ~percent & (numbers > 0) & (numbers <= 1)
+            self._report.add_cells("mixed_percentages", grid, rows[fractions], column)
+            numbers[fractions] = np.nan
         # One slip such as 850 among ratings would squeeze the rest when the column is scaled.
         known = np.sort(numbers[~np.isnan(numbers)])
         if len(known) > 5 and known[0] > 0 and known[-2] <= 100 < known[-1] - known[-2] + known[0]:
@@ -243,7 +247,8 @@ def read_indicators(
     An indicator with several sources is their weighted mean, Σ wᵢxᵢ ÷ Σ wᵢ. Sheets with the same
     indicators are pooled.
 
-    >>> table = read_indicators("课程,命题,作业,结论\\n甲,86,82,合格\\n乙,63,81,基本合格\\n".encode())
+    >>> text = "课程,命题,作业,结论\\n甲,86,82,合格\\n乙,63,81,基本合格\\n"
+    >>> table = read_indicators(text.encode())
     >>> table.labels, table.indicators, table.values.tolist(), table.verdicts
     (('甲', '乙'), ('命题', '作业'), [[86.0, 82.0], [63.0, 81.0]], ('合格', '基本合格'))
     """

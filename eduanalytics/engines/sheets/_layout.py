@@ -4,21 +4,17 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-import numpy as np
-from numpy.typing import NDArray
-
 from eduanalytics.engines.sheets import _vocabulary as words
-from eduanalytics.engines.sheets._grid import Ints
+from eduanalytics.engines.sheets._contents import Contents
 from eduanalytics.engines.sheets._header import Heading, Table
 from eduanalytics.engines.sheets._settings import SheetMapping
-from eduanalytics.engines.sheets._terms import term_in_title
-from eduanalytics.engines.sheets._values import GradeParser, parse_course, plain_number
+from eduanalytics.engines.sheets._terms import term_in_heading
+from eduanalytics.engines.sheets._values import GradeParser, parse_course
 from eduanalytics.engines.sheets._vocabulary import HEADINGS, RANK, fold, heading_word
 
 SCORE_ROLES = ("score", "makeup_score", "retake_score")
 _PER_COURSE = (*SCORE_ROLES, "credits", "flag", "kind", "term", "teacher", "voided")
 _REPEATABLE = (*SCORE_ROLES, "flag", "kind")
-_SAMPLE = 300
 _LATER_SITTING = re.compile(r"(.{2,}?)[\s(（_-]*(补考|重修)(?:成绩)?[)）]?")
 
 
@@ -27,7 +23,8 @@ class Plan:
     """A table's layout and its columns' roles; a column without one is ignored.
 
     In a wide table `courses` names the course that a column belongs to. `doubtful` are columns
-    that might be courses but were not taken as such.
+    that might be courses but were not taken as such, and `spare_total` is one that suggests that
+    the courses are parts of one grade. `maximum` holds each row's full marks.
     """
 
     table: Table
@@ -35,6 +32,8 @@ class Plan:
     roles: dict[int, str] = field(default_factory=dict)
     courses: dict[int, str] = field(default_factory=dict)
     doubtful: list[Heading] = field(default_factory=list)
+    spare_total: Heading | None = None
+    maximum: Heading | None = None
 
     def having(self, *roles: str) -> list[Heading]:
         return [h for h in self.table.headings if self.roles.get(h.column) in roles]
@@ -52,12 +51,19 @@ def _course_group(heading: Heading) -> str:
     """The group above a column, unless it is a general word such as 成绩 or a term."""
     word = heading_word(heading.group)
     general = word in HEADINGS or re.fullmatch(r".*(信息|成绩|修课?|学期)|scores|grades", word)
-    return "" if general or term_in_title(heading.group) else heading.group
+    return "" if general or term_in_heading(heading.group) else heading.group
 
 
 def _is_known_other(word: str) -> bool:
-    patterns = (words.SERIAL, words.ROW_STATISTIC, words.NOT_A_COURSE)
+    patterns = (words.SERIAL, words.ROW_STATISTIC, words.NOT_A_COURSE, words.FULL_MARKS)
     return any(pattern.fullmatch(word) for pattern in patterns)
+
+
+def _is_part(heading: Heading) -> bool:
+    """A weight, as in 理论(60%), also marks a part of a grade."""
+    weighted = re.search(r"(?<![\d.])\d\d?%", fold(heading.label))
+    word = _word(heading)
+    return bool(words.COMPONENT.fullmatch(word) or (weighted and word not in HEADINGS))
 
 
 def _rank(heading: Heading) -> tuple[int, bool]:
@@ -76,7 +82,7 @@ def assign_details(table: Table, chosen: Mapping[str, str]) -> Plan:
     taken = set(plan.roles.values())
     rivals: dict[str, list[Heading]] = {}
     for heading in table.headings:
-        role = HEADINGS.get(_word(heading))
+        role = "flag" if words.status_asked(heading.label) else HEADINGS.get(_word(heading))
         if heading.column in plan.roles or role is None or role == "score":
             continue
         if role in _REPEATABLE or (role in _PER_COURSE and _course_group(heading)):
@@ -95,58 +101,11 @@ def assign_details(table: Table, chosen: Mapping[str, str]) -> Plan:
     return plan
 
 
-class _Contents:
-    """Judges columns by a sample of what they hold."""
-
-    def __init__(self, plan: Plan, parser: GradeParser) -> None:
-        self._grid, self._parser = plan.table.grid, parser
-        rows = plan.table.rows
-        for column in plan.shared("student")[:1]:
-            numbered = self._grid.convert(rows, column, lambda text: bool(re.search(r"\d", text)))
-            rows = rows[numbered > 0] if numbered.any() else rows
-        self._rows = rows
-
-    def _filled(self, heading: Heading) -> Ints:
-        return self._rows[self._grid.codes[self._rows, heading.column] > 0][:_SAMPLE]
-
-    def numbers(self, heading: Heading) -> NDArray[np.float64]:
-        return self._grid.convert(self._rows[:_SAMPLE], heading.column, plain_number, float)
-
-    def grade_share(self, heading: Heading) -> float | None:
-        """The share of the filled cells that are grades; None for an empty column."""
-        texts = [self._grid.text(row, heading.column) for row in self._filled(heading).tolist()]
-        known = {text: self._parser.parse(text) != () for text in set(texts)}
-        grades = {text: self._parser.is_grade(text) for text in known}
-        marks = [grades[text] for text in texts if known[text]]
-        return sum(marks) / len(marks) if marks else None
-
-    def is_count(self, heading: Heading) -> bool:
-        """Whether the numbers are identifiers, serial numbers or ranks rather than scores."""
-        numbers = self.numbers(heading)
-        numbers = np.sort(numbers[~np.isnan(numbers)])
-        if len(numbers) < 3:
-            return False
-        steps = numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
-        return steps or bool(numbers[len(numbers) // 2] > 1000)
-
-    def derived(self, courses: list[Heading]) -> list[Heading]:
-        """A last column that is the mean or the sum of those before it."""
-        if len(courses) < 3:
-            return []
-        numbers = np.column_stack([self.numbers(heading) for heading in courses])
-        numbers = numbers[~np.isnan(numbers).any(axis=1)]
-        rest, last = numbers[:, :-1], numbers[:, -1]
-        if len(np.unique(last)) < 5 or (rest == last[:, None]).all():
-            return []
-        fits = (np.abs(total - last).max() <= 0.051 for total in (rest.mean(1), rest.sum(1)))
-        return courses[-1:] if any(fits) else []
-
-
 def _is_one_course(
     total: Heading | None,
     others: list[Heading],
     parts: list[Heading],
-    contents: _Contents,
+    contents: Contents,
     named: bool,
 ) -> bool:
     if not others:
@@ -155,14 +114,16 @@ def _is_one_course(
         return len(parts) >= len(others)
     if RANK[_word(total)] <= words.LAST_SURE_TOTAL or len(parts) >= len(others):
         return True
-    highest = np.nanmax(contents.numbers(total), initial=0)
+    highest = contents.highest(total)
     if highest > 100:
         return False
+    if named or _word(total) not in words.ROW_RESULTS:
+        return True
     # A total within 100 that dwarfs the other columns is the sum of one exam's questions.
-    return named or all(np.nanmax(contents.numbers(h), initial=0) < 0.6 * highest for h in others)
+    return all(contents.highest(heading) < 0.6 * highest for heading in others)
 
 
-def _assign_wide(plan: Plan, free: list[Heading], contents: _Contents) -> None:
+def _assign_wide(plan: Plan, free: list[Heading], contents: Contents) -> None:
     grouped: dict[str, list[Heading]] = {}
     courses = []
     for heading in free:
@@ -171,14 +132,16 @@ def _assign_wide(plan: Plan, free: list[Heading], contents: _Contents) -> None:
             grouped.setdefault(group, []).append(heading)
         elif word in HEADINGS or _is_known_other(word) or not heading.label:
             continue
-        elif words.COMPONENT.fullmatch(word):
+        elif _is_part(heading):
             plan.doubtful += [] if group in grouped else [heading]
         elif contents.grade_share(heading) == 0 or contents.is_count(heading):
             plan.doubtful.append(heading)
         else:
             courses.append(heading)
     plan.doubtful = [h for h in plan.doubtful if h.group not in grouped]
-    derived = contents.derived(courses)
+    chosen = plan.having("score")
+    derived = contents.derived(sorted([*chosen, *courses], key=lambda heading: heading.column))
+    derived = [heading for heading in derived if heading not in chosen]
     plan.doubtful += derived
     totals = [
         heading
@@ -215,7 +178,7 @@ def _attach_course(plan: Plan, heading: Heading) -> None:
 def plan_table(table: Table, mapping: SheetMapping, parser: GradeParser, *, named: bool) -> Plan:
     """`named` says that the uploader gave a course's name."""
     plan = assign_details(table, mapping.columns)
-    contents = _Contents(plan, parser)
+    contents = Contents(table, plan.shared("student"), parser)
     free = [heading for heading in table.headings if heading.column not in plan.roles]
     totals = [heading for heading in free if HEADINGS.get(_word(heading)) == "score"]
     totals = _best([h for h in totals if contents.grade_share(h) is not None] or totals)
@@ -223,19 +186,21 @@ def plan_table(table: Table, mapping: SheetMapping, parser: GradeParser, *, name
     totals = [h for h in totals if not words.COMPONENT.fullmatch(heading_word(h.group))]
     if len(totals) > 1 and all(re.search(r"总:|pts", fold(h.label)) for h in totals):
         totals = []
-    parts = [heading for heading in free if words.COMPONENT.fullmatch(_word(heading))]
+    parts = [heading for heading in free if _is_part(heading)]
     unknown = [
         heading
         for heading in table.headings
         if heading.label and plan.roles.get(heading.column, "score") in ("score", "ignore")
         if (word := _word(heading)) not in HEADINGS
-        if not (words.COMPONENT.fullmatch(word) or _is_known_other(word))
+        if not (_is_part(heading) or _is_known_other(word))
     ]
     chosen = plan.having("score")
     if mapping.layout:
         plan.layout = mapping.layout
     elif not plan.having("course", "course_code"):
         others = [h for h in unknown if h in free and contents.grade_share(h)]
+        if totals:  # Beside a grade, a column of notes such as 缺考 is no second course.
+            others = [h for h in others if contents.highest(h) or not contents.note_role(h)]
         groups = {_course_group(heading) for heading in totals} - {""}
         if len(chosen) > 1 or (groups and "course" not in table.caption):
             one_course = False
@@ -245,25 +210,25 @@ def plan_table(table: Table, mapping: SheetMapping, parser: GradeParser, *, name
             total = totals[0] if totals else None
             one_course = not chosen and _is_one_course(total, others, parts, contents, named)
         plan.layout = "course" if one_course else "wide"
-        if one_course and not parts and (totals or chosen):
+        unnamed = not (named or groups or "course" in table.caption)
+        if unnamed and len(totals) == 1 and len(others) < 3 and contents.students_repeat():
+            plan.layout = "long"  # Its column of courses has a heading that is not known.
+        elif one_course and not parts and (totals or chosen):
             plan.doubtful = others
     if plan.layout == "wide":
         ignored = [h for h in unknown if h not in free and h not in chosen]
         plan.doubtful += [heading for heading in ignored if contents.grade_share(heading)]
         _assign_wide(plan, free, contents)
-    elif not chosen:
+        spare = [
+            h for h in totals if h.column not in plan.roles and 10 < contents.highest(h) <= 100
+        ]
+        plan.spare_total = spare[0] if spare and not mapping.layout else None
+        return plan
+    if not chosen:
         plan.roles |= {heading.column: "score" for heading in totals}
+    for heading in free:
+        if words.FULL_MARKS.fullmatch(_word(heading)):
+            plan.maximum = heading
+        elif heading in unknown and heading not in plan.doubtful:
+            plan.roles |= {heading.column: role} if (role := contents.note_role(heading)) else {}
     return plan
-
-
-def unnamed_grades(plan: Plan, parser: GradeParser) -> list[Heading]:
-    """Columns of grades with no heading: a course that lost its name, or a row that slipped."""
-    headings = plan.table.headings
-    start = max((h.column for h in headings if h.label), default=0)
-    if plan.layout == "wide":
-        start = plan.shared("student")[0]
-    blank = [h for h in headings if not h.label and h.column > start and h.column not in plan.roles]
-    if not blank:
-        return []
-    contents = _Contents(plan, parser)
-    return [h for h in blank if contents.grade_share(h) and not contents.is_count(h)]

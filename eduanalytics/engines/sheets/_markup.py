@@ -109,6 +109,8 @@ class _Page(_Rows):
                 self.end_row()
         elif tag in ("script", "style", "title", "xml"):
             self.listening = False
+        elif tag == "input" and self._span and attributes.get("type", "text") in ("text", "number"):
+            self.words.append(attributes.get("value", ""))  # A page for entering grades.
         elif tag in ("br", "p", "div"):
             self.words.append(" ")
 

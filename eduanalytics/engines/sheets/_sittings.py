@@ -1,6 +1,7 @@
 """What the columns beside a grade say about it: the kind of exam, a status, or that it is void."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,15 @@ from eduanalytics.engines.sheets._findings import Report
 from eduanalytics.engines.sheets._grid import Ints, Pool
 from eduanalytics.engines.sheets._layout import Plan
 from eduanalytics.engines.sheets._settings import STATUSES
-from eduanalytics.engines.sheets._values import MAKEUP, REGULAR, RETAKE, GradeParser, parse_kind
+from eduanalytics.engines.sheets._values import (
+    MAKEUP,
+    REGULAR,
+    RETAKE,
+    GradeParser,
+    Note,
+    parse_kind,
+    plain_number,
+)
 from eduanalytics.engines.sheets._vocabulary import fold
 
 
@@ -23,20 +32,24 @@ def _answer(text: str) -> int:
 def read_sittings(
     plan: Plan,
     rows: Ints,
+    grades: int,
     beside: Mapping[str, list[int]],
     parser: GradeParser,
     report: Report,
     texts: Pool,
 ) -> dict[str, NDArray[Any]]:
-    """For each row its kind, sequence, voiding and flagged status, and whether it is `sound`."""
+    """For each row its kind, sequence, voiding and flagged status, and whether it is `sound`.
+
+    `grades` is the column that these are about, and `beside` gives the other columns by role.
+    """
     grid = plan.table.grid
     usual = parse_kind(plan.table.caption.get("kind", "")) or (REGULAR, 0)
     kind, sequence = (np.full(len(rows), value, np.int8) for value in usual)
     flag, flag_text = np.zeros(len(rows), np.int8), np.zeros(len(rows), np.int32)
     voided, sound = np.zeros(len(rows), bool), np.ones(len(rows), bool)
 
-    def read_note(text: str) -> tuple[int, ...]:
-        note = parser.note(text)
+    def read_note(asked: str, text: str) -> tuple[int, ...]:
+        note = Note(asked) if asked and _answer(text) > 0 else parser.note(text)
         status = STATUSES.index(note.status or "scored")
         return status, note.kind, note.voided, note.unread, texts.number(text) if status else 0
 
@@ -54,8 +67,14 @@ def read_sittings(
             sequence += stated * kinds == MAKEUP * RETAKE
             stated = np.maximum(stated, kinds)
     for column in beside["flag"]:
-        status, kinds, void, unread, text = grid.convert(rows, column, read_note).reshape(-1, 5).T
-        report.add_cells("unread_note", grid, rows[unread > 0], column)
+        label = next(h.label for h in plan.table.headings if h.column == column)
+        notes = grid.convert(rows, column, partial(read_note, words.status_asked(label)))
+        status, kinds, void, unread, text = notes.reshape(-1, 5).T
+        # Any other note beside a 0 may say that the exam was not sat.
+        doubtful = (status == 0) & (grid.codes[rows, column] > 0)
+        doubtful[doubtful] = grid.convert(rows[doubtful], grades, plain_number, float) == 0
+        doubtful[doubtful] = ~grid.convert(rows[doubtful], column, parser.is_known_note, bool)
+        report.add_cells("unread_note", grid, rows[(unread > 0) | doubtful], column)
         flag[status > 0], flag_text[status > 0] = status[status > 0], text[status > 0]
         # Beside a column for the make-up's score, the note 补考 only points to that column.
         if not beside["makeup_score"] and not beside["retake_score"]:

@@ -10,17 +10,24 @@ from eduanalytics.engines.sheets import _vocabulary as words
 from eduanalytics.engines.sheets._findings import Report
 from eduanalytics.engines.sheets._grid import Grid, Ints, Mask, Pool
 from eduanalytics.engines.sheets._layout import Plan
-from eduanalytics.engines.sheets._values import SCIENTIFIC, plain_number, student_number, unwrap
-from eduanalytics.engines.sheets._vocabulary import fold
+from eduanalytics.engines.sheets._values import (
+    SCIENTIFIC,
+    is_failed_formula,
+    plain_number,
+    student_number,
+    unwrap,
+)
+from eduanalytics.engines.sheets._vocabulary import (
+    fold,
+    heading_word,
+    is_summary,
+    is_surely_summary,
+)
 
 DETAILS = ("student_name", "student_status", "class_name", "major", "cohort")
 _BLANK, _NUMBER, _SCIENTIFIC, _SUMMARY, _WORD, _OTHER = range(6)
 _IDENTIFIER = re.compile(r"(?=.*\d)[A-Za-z0-9][A-Za-z0-9_.@/*-]{0,63}|[一-鿿]{1,3}\d{1,20}")
 _NO_IDENTIFIER = re.compile(r"\d+\.\d+|\d{4}[-/]\d\d?[-/]\d\d?")
-
-
-def _is_summary(text: str) -> bool:
-    return bool(words.SUMMARY_ROW.fullmatch(fold(text)))
 
 
 def _classify(text: str) -> int:
@@ -31,7 +38,7 @@ def _classify(text: str) -> int:
         return _NUMBER
     if SCIENTIFIC.fullmatch(number):
         return _SCIENTIFIC
-    if _is_summary(number):
+    if is_summary(number):
         return _SUMMARY
     if _IDENTIFIER.fullmatch(number) and not _NO_IDENTIFIER.fullmatch(number):
         return _NUMBER
@@ -71,6 +78,62 @@ def _carry_down(plan: Plan, rows: Ints, kinds: Ints) -> Ints:
     return np.where(follows, above, places)
 
 
+def _classify_rows(grid: Grid, rows: Ints, student: int) -> Ints:
+    kinds = grid.convert(rows, student, _classify)
+    if np.count_nonzero(kinds == _WORD) > np.count_nonzero(kinds == _NUMBER):
+        kinds[kinds == _WORD] = _NUMBER  # The school's identifiers have no digits.
+    lengths = np.where(kinds == _NUMBER, grid.convert(rows, student, len), 0)
+    if np.count_nonzero(lengths >= 7) > np.count_nonzero(lengths) / 2:
+        kinds[(lengths > 0) & (lengths <= 3)] = _OTHER  # A head count under the table.
+    return kinds
+
+
+def _summaries(plan: Plan, rows: Ints, kinds: Ints, first_evidence: int) -> Mask:
+    grid, first = plan.table.grid, plan.table.headings[0].column
+    lead = [] if first in plan.roles else [first]
+    summary = _any_cell(grid, rows, [*lead, *plan.shared("course")], is_surely_summary)
+    # Max and Min are also people, so a name marks a summary only in Chinese or with no number.
+    names = plan.shared("student_name")
+    summary |= _any_cell(grid, rows, names, lambda text: not text.isascii() and is_summary(text))
+    # In a long table, a row with no number may continue the student above.
+    continues = grid.codes[np.ix_(rows, plan.shared("course", "course_code"))].any(axis=1)
+    unnumbered = (kinds != _NUMBER) & ~((kinds == _BLANK) & continues)
+    labels = [h.column for h in plan.table.headings if h.column < first_evidence]
+    summary[unnumbered] |= _any_cell(grid, rows[unnumbered], labels, is_summary)
+    return np.asarray(summary | (kinds == _SUMMARY))
+
+
+def _misshapen(plan: Plan, rows: Ints, report: Report) -> Mask:
+    """Rows of delimited text that a stray separator has shifted, or that were cut off."""
+    grid, lengths = plan.table.grid, plan.table.grid.lengths
+    if lengths is None or not len(rows):
+        return np.zeros(len(rows), bool)
+    usual = max(int(lengths[plan.table.header_row]), int(np.median(lengths[rows])))
+    long = lengths[rows] > usual
+    spilled = long & grid.codes[rows, usual:].any(axis=1)
+    report.add_rows("shifted_row", grid, rows[spilled], usual)
+    report.add_rows("extra_separator", grid, rows[long & ~spilled], 0)
+    before = lengths[-6:-1]
+    if grid.unterminated and rows[-1] == len(lengths) - 1 and lengths[-1] < before.min():
+        report.add("cut_short", grid, int(rows[-1]))
+        spilled[-1] = True
+    return np.asarray(spilled)
+
+
+def _check_new_headings(plan: Plan, notes: Ints, students: Ints, report: Report) -> None:
+    """A row amid a wide table that renames its courses without repeating the rest of the header."""
+    grid, columns = plan.table.grid, list(plan.courses)
+    if len(columns) > 1 and len(students):
+        notes = notes[(notes > students[0]) & (notes < students[-1])]
+        cells = grid.codes[np.ix_(notes, columns)]
+        notes = notes[
+            cells.all(axis=1) & (cells != grid.codes[plan.table.header_row, columns]).any(1)
+        ]
+        named = ~_any_cell(grid, notes, columns, lambda t: not re.fullmatch(r"[^\W\d][^:：]+", t))
+        named &= ~_any_cell(grid, notes, columns, lambda t: heading_word(t) in words.HEADINGS)
+        report.add_rows("new_headings", grid, notes[named], columns[0])
+
+
 def student_rows(
     plan: Plan, report: Report, evidence: Sequence[int], is_record: Callable[[str], bool]
 ) -> tuple[Ints, Ints]:
@@ -80,24 +143,14 @@ def student_rows(
     otherwise it is a note or a footer.
     """
     table, grid = plan.table, plan.table.grid
-    student = plan.shared("student")[0]
+    student, names = plan.shared("student")[0], plan.shared("student_name")
     span = slice(table.headings[0].column, table.headings[-1].column + 1)
     rows = table.rows[grid.codes[:, span].any(axis=1)[table.rows]]
-    kinds = grid.convert(rows, student, _classify)
-    if np.count_nonzero(kinds == _WORD) > np.count_nonzero(kinds == _NUMBER):
-        kinds[kinds == _WORD] = _NUMBER  # The school's identifiers have no digits.
+    kinds = _classify_rows(grid, rows, student)
 
-    names = plan.shared("student_name")
     test = _any_cell(grid, rows, names, lambda text: fold(text) in words.TEST_STUDENT)
     report.skip("test_students", grid, rows[test], student)
-    lead = [span.start] if span.start not in names else []
-    summary = _any_cell(grid, rows, [*lead, *plan.shared("course")], _is_summary)
-    # Max and Min are also people, so a name marks a summary only in Chinese or with no number.
-    summary |= _any_cell(grid, rows, names, lambda text: not text.isascii() and _is_summary(text))
-    unnumbered = kinds != _NUMBER
-    labels = [h.column for h in table.headings if h.column < min(evidence, default=0)]
-    summary[unnumbered] |= _any_cell(grid, rows[unnumbered], labels, _is_summary)
-    summary |= kinds == _SUMMARY
+    summary = _summaries(plan, rows, kinds, min(evidence, default=0))
     skipped = rows[summary & ~test]
     rows, kinds = rows[~(summary | test)], kinds[~(summary | test)]
 
@@ -109,11 +162,16 @@ def student_rows(
         report.add_rows("scientific_student", grid, ruined, student, text=text)
     good = kinds == _NUMBER
     stray = ~good & (kinds != _SCIENTIFIC)
+    nameless = ~grid.codes[np.ix_(rows, names)].any(axis=1)
     record = np.zeros(len(rows), bool)
     record[stray] = _any_cell(grid, rows[stray], evidence, is_record)
+    # A template's spare rows have no student, and formulas that come to 0.
+    spare = record & nameless & (kinds == _BLANK)
+    record[spare] = _any_cell(
+        grid, rows[spare], evidence, lambda text: is_record(text) and plain_number(text) != 0
+    )
     if len(rows) and record[0] and _holds_credits(plan, int(rows[0]), evidence):
         record[0] = False
-    nameless = ~grid.codes[np.ix_(rows, names)].any(axis=1)
     below = record & (rows > rows[good].max(initial=0)) & good.any()
     below &= (kinds == _OTHER) | ((kinds == _WORD) & nameless & bool(names))
     report.add_rows("numbers_below", grid, rows[below], student)
@@ -121,10 +179,11 @@ def student_rows(
     report.add_cells(
         "bad_student", grid, rows[origin][record & ~below & (kinds != _BLANK)], student
     )
+    _check_new_headings(plan, rows[stray & ~record], rows[good], report)
     report.skip("other_rows", grid, np.union1d(skipped, rows[stray & ~record]), span.start)
-    if grid.cut_short and len(rows) and good[-1] and rows[-1] == grid.height - 1:
-        report.add("cut_short", grid, grid.height - 1)
-        good[-1] = False
+    good[good] = ~_misshapen(plan, rows[good], report)
+    if grid.hidden_rows:
+        report.add_rows("hidden_rows", grid, rows[good & np.isin(rows, grid.hidden_rows)], student)
     return rows[good], rows[origin][good]
 
 
@@ -144,7 +203,8 @@ def read_text(plan: Plan, rows: Ints, role: str, pool: Pool) -> Ints:
     """The pooled text of a role's columns, or what the caption says where they are blank."""
 
     def number(*texts: str) -> int:
-        text = " ".join(unwrap(text) for text in texts if fold(text) not in words.BLANKS)
+        given = (t for t in texts if fold(t) not in words.BLANKS and not is_failed_formula(t))
+        text = " ".join(map(unwrap, given))
         text = text or plan.table.caption.get(role, "")
         return pool.number(_status(text) if role == "student_status" else text)
 

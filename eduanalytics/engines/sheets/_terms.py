@@ -28,6 +28,7 @@ _CHINESE_DIGITS = str.maketrans("一二三四五六七八九上下", "1234567891
 
 def _position(text: str, *, whole: bool) -> int | None:
     # A space may be all that parts "2023-2024" from "1", and an underscore would be folded away.
+    text = re.sub(r"(?<=\d)\.0\b", "", text)
     text = fold(re.sub(r"(?<=\d)[\s_]+(?=\d)", "-", text))
     find = re.Pattern.fullmatch if whole else re.Pattern.search
     found = find(_ACADEMIC, text)
@@ -69,8 +70,15 @@ def join_term(year: str, term: str) -> str:
 
 
 def term_in_title(title: str) -> str:
-    position = _position(title, whole=False)
-    return "" if position is None else _label(position)
+    """The term that a title names, unless it names a span of several."""
+    parts = re.split(r"\t|(?:(?<=学期)|(?<=-\d)|(?<=[春秋]))\s*[至到~～]", title)
+    positions = {_position(part, whole=False) for part in parts}
+    known = [position for position in positions if position is not None]
+    return _label(known[0]) if len(known) == 1 else ""
+
+
+def term_in_heading(text: str) -> str:
+    return text if re.fullmatch("第.{1,2}学期|大.[上下]", text) else term_in_title(text)
 
 
 def _numbered(labels: Collection[str]) -> list[str]:

@@ -32,6 +32,9 @@ def _cells(sheet: CalamineSheet) -> tuple["array[int]", list[str]]:
     codes = array("i")
     rows = sheet.iter_rows()
     while cells := list(chain.from_iterable(islice(rows, 200))):
+        if cells[0] == cells[-1] == "" and cells.count("") == len(cells):
+            codes.frombytes(bytes(codes.itemsize * len(cells)))
+            continue
         if bool in set(map(type, cells)):  # As a key, True is the number 1.
             cells = [str(cell).upper() if isinstance(cell, bool) else cell for cell in cells]
         codes.extend(map(numbers.__getitem__, cells))
@@ -67,8 +70,8 @@ def _answer() -> list[dict[str, Any]] | str:
         return "password"
     except MemoryError:
         return "memory"
-    except BaseException:  # A panic in Rust is no Exception.
-        return "damaged"
+    except BaseException as error:  # A panic in Rust is no Exception.
+        return "memory" if "limit exceeded" in str(error) else "damaged"
 
 
 if __name__ == "__main__":

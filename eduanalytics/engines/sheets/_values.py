@@ -18,9 +18,7 @@ _DATE = re.compile(
     r"\d{4}[-/.年]\d\d?[-/.月]\d.*|\d\d?/\d\d?/\d{4}.*|\d+:\d\d.*|\d+月\d+日|\d+days?,.*"
 )
 _ANNOTATED = re.compile(r"(.+?)[(\[](.+)[)\]]|([\d.]+)([一-鿿]{2,})|([一-鿿]{2,}):?([\d.]+)")
-_FULL_MARKS = re.compile(
-    r"(?:totalpts:(?:upto)?|满分[:为]?|总分?:|outof|max:?|\(/)(\d+(?:\.\d+)?)|\((\d+)分制?\)"
-)
+_FAILED_FORMULA = re.compile(r"=.*|#(n/a|(div/0|value|ref|num|null|spill|calc)!|name\?)|#{3,}")
 _CODE_FIRST = re.compile(r"[\[【]([A-Za-z0-9._-]+)[\]】]\s*(.+)", re.DOTALL)
 _CREDITS_LAST = re.compile(
     r"(.+?)\s*(?:[\[【]\s*(\d\d?(?:\.\d+)?)(?:学分)?\s*[\]】]|/[^/]*[修选课][^/]*/(\d\d?(?:\.\d+)?)"
@@ -42,8 +40,11 @@ def student_number(text: str) -> str:
     if text.isascii() and text.isdigit():
         return text
     text = unwrap("".join(unicodedata.normalize("NFKC", text).split()))
+    text = re.sub(r"^#(?=\w*\d\w*$)", "", text)
     if number := re.fullmatch(r"(\d+|\d{1,3}(?:,\d{3})+)(?:[.,]00?)?", text):
         return number[1].replace(",", "")
+    if re.fullmatch(r"\d{1,3}(\.\d{3}){2,}", text):
+        return text.replace(".", "")
     return "" if text.casefold() in words.BLANKS else text
 
 
@@ -53,9 +54,12 @@ def plain_number(text: str) -> float:
     return float(found[1].replace(",", ".")) if found else math.nan
 
 
-def stated_full_marks(heading: str) -> float | None:
-    found = _FULL_MARKS.search(fold(heading))
-    return float(found[1] or found[2]) or None if found else None
+def is_number(text: str) -> bool:
+    return not math.isnan(plain_number(text))
+
+
+def is_failed_formula(text: str) -> bool:
+    return bool(_FAILED_FORMULA.fullmatch(unwrap(text).casefold()))
 
 
 class Course(NamedTuple):
@@ -134,6 +138,8 @@ class GradeParser:
         word = fold(unwrap(text))
         if word in self._meanings and self._meanings[word] is None:
             return ()
+        if word not in self._meanings and is_failed_formula(text):
+            return "failed_formula"
         if len(word) > 60:
             return "unknown_word"
         if word not in self._meanings and _DATE.fullmatch(word):
@@ -200,7 +206,14 @@ class GradeParser:
         )
         return note if any(note) else Note(unread=mentions)
 
+    def is_mapped(self, text: str) -> bool:
+        return bool(self._chosen) and fold(text) in self._chosen
+
+    def is_known_note(self, text: str) -> bool:
+        word = fold(text)
+        return word in self._meanings or any(self.note(text)) or parse_kind(text) is not None
+
     def is_grade(self, text: str) -> bool:
         """Whether a cell holds a result, even one out of range."""
         parsed = self.parse(text)
-        return bool(parsed) and parsed not in ("unknown_word", "date_as_grade")
+        return bool(parsed) and parsed not in ("unknown_word", "date_as_grade", "failed_formula")

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _TRADITIONAL = (
     "學號課稱績總評級專業師補備註標記誌識態狀別數點權優棄違紀曠緩過試驗時間項質額獲門選開碼編"
@@ -29,38 +30,47 @@ def _by_word(groups: dict[str, str]) -> dict[str, str]:
 
 # Within a role, an earlier word wins over a later one in the same header.
 HEADINGS = _by_word({
-    "student": """学号 学生学号 学号/工号 学工号 学籍号 学生编号 学员号 学生证号 xh sisuserid studentid
-        studentnumber studentno idnumber idstudent stuid stuno sno sid matricno matriculationnumber
-        registrationnumber rollno rollnumber 学生id 考号 考生号 准考证号 id student 学生""",
-    "student_name": """姓名 学生姓名 真实姓名 名字 xm name studentname fullname firstname givenname
-        lastname surname familyname""",
-    "student_status": "学籍状态 学生状态 学籍 在校状态 xjzt studentstatus enrollmentstatus enrolmentstatus",
+    "student": """学号 学生学号 学号/工号 学工号 学籍号 学生编号 学员号 学生证号 xh sisuserid
+        studentid studentnumber studentno idnumber idstudent stuid stuno sno sid matricno
+        matriculationnumber registrationnumber rollno rollnumber studentcode studentnum stucode
+        stunum matricnumber candidatenumber orgdefinedid 学生号 学生代码 学员编号 学员学号
+        学号/账号 学生id 考号 考生号 准考证号 id student 学生""",
+    "student_name": """姓名 学生姓名 真实姓名 名字 xm name studentname fullname firstname
+        givenname lastname surname familyname""",
+    "student_status": """学籍状态 学生状态 学籍 在校状态 xjzt studentstatus enrollmentstatus
+        enrolmentstatus""",
     "class_name": "行政班 行政班级 班级 班级名称 所在班级 自然班 班别 班号 bj bjmc class classname",
     "major": "专业 专业名称 所在专业 主修专业 zymc major programme program",
     "cohort": "年级 入学年份 入学年级 所在年级 届别 nj cohort entryyear intake classof",
-    "course": """课程名称 课程名 课程 课程/环节 课程中文名称 科目名称 科目 考试科目 kcm kcmc coursetitle
-        coursename course modulename moduletitle module subjectname subject""",
-    "course_code": """课程代码 课程编号 课程号 课程编码 科目代码 课号 kch kcdm coursecode courseid
-        courseno coursenumber modulecode subjectcode""",
+    "course": """课程名称 课程名 课程 课程/环节 课程中文名称 课程中文名 课程全称 课程/环节名称
+        环节名称 学科 科目名称 科目 考试科目 kcm kcmc coursetitle coursename course modulename
+        moduletitle module subjectname subject""",
+    "course_code": """课程代码 课程编号 课程号 课程编码 科目代码 课号 kch kcdm coursecode
+        courseid courseno coursenumber modulecode subjectcode""",
     "credits": "学分 课程学分 学分数 xf credits credit credithours units ects",
     "year": "学年 学年度 开课学年 xn xnmc academicyear schoolyear year",
-    "term": """学年学期 开课学期 学期 修读学期 考试学期 学期名称 开课学年学期 初修学期 xnxqdm xnxq xq xqmc
-        term semester sem academicterm""",
+    "term": """学年学期 开课学期 学期 修读学期 考试学期 学期名称 开课学年学期 初修学期 xnxqdm
+        xnxq xq xqmc term semester sem academicterm""",
     "retake_term": "补重学期 重修学期 补考学期 retaketerm",
-    "teaching_class": "教学班 教学班名称 教学班号 上课班级 课序号 选课号 选课课号 jxbmc kxh section",
-    "teacher": "任课教师 授课教师 教师 教师姓名 上课教师 任课老师 主讲教师 jsxm teacher instructor lecturer",
-    "kind": """考试性质 修读性质 取得方式 成绩性质 考试类型 考试类别 修读方式 修读类别 重修重考 补考重修
-        cxckdmdisplay ksxz attempttype examtype attempt""",
+    "teaching_class": """教学班 教学班名称 教学班号 上课班级 课序号 选课号 选课课号 jxbmc kxh
+        section""",
+    "teacher": """任课教师 授课教师 教师 教师姓名 上课教师 任课老师 主讲教师 jsxm teacher
+        instructor lecturer""",
+    "kind": """考试性质 修读性质 取得方式 成绩性质 考试类型 考试类别 修读方式 修读类别 重修重考
+        补考重修 cxckdmdisplay ksxz attempttype examtype attempt""",
     "is_makeup": "是否补考 补考标记 补考标志",
     "is_retake": "是否重修 重修标记 重修标志 cxbj repeat repeated",
-    "flag": """成绩备注 成绩标识 成绩标志 成绩标记 成绩状态 考试状态 考试情况 特殊原因 未通过原因 缺考标记 备注
-        状态 cjbz bz remark remarks note notes comment comments status flag""",
+    "flag": """成绩备注 成绩标识 成绩标志 成绩标记 成绩状态 考试状态 考试情况 特殊原因
+        未通过原因 缺考标记 备注 状态 cjbz bz remark remarks note notes comment comments status
+        flag""",
     "voided": "是否成绩作废 成绩是否作废 是否作废 成绩作废 作废 cjsfzf voided void",
     "component": "成绩分项 分项名称 成绩项目 分项 component gradeitem assessment",
-    "score": """总评 总评成绩 课程总评 期末总评 学期总评 总评分 finalscore coursetotal weightedtotal
-        overallgrade finalgrade finalmark coursegrade 总成绩 综合成绩 课程成绩 zcj 成绩 cj 最终成绩 正考成绩
-        原始成绩 有效成绩 百分制成绩 百分成绩 分数 得分 score mark marks grade lettergrade result totalscore
-        total overall 总分 成绩等级 等级""",
+    "score": """总评 总评成绩 课程总评 课程总分 课程总计 课程总成绩 期末总评 学期总评 总评分 finalscore coursetotal
+        weightedtotal overallgrade finalgrade finalmark 
+        calculatedfinalgradenumerator coursegrade 总成绩
+        综合成绩 课程成绩 zcj 成绩 cj 正考成绩 正考 初考成绩 初修成绩 原成绩 最终成绩 原始成绩
+        有效成绩 百分制成绩 百分成绩 考核成绩 最终得分 综合得分 总得分 分数 得分 score mark
+        marks totalscore totalmarks total overall 总分 grade lettergrade result 成绩等级 等级""",
     "makeup_score": "补考成绩 补考 补考分数 bkcj makeup makeupscore resit resitscore resitmark",
     "retake_score": "重修成绩 重修 cxcj retake retakescore retakegrade",
 })  # fmt: skip
@@ -68,18 +78,29 @@ RANK = {word: rank for rank, word in enumerate(HEADINGS)}
 VAGUE_STUDENT_WORDS = {"id", "student", "学生"}
 NAME_PARTS = {"firstname", "givenname", "lastname", "surname", "familyname"}
 LAST_SURE_TOTAL = RANK["coursegrade"]
-"""Score words after this one also head the sum or mean of a row of several courses."""
+"""Up to this one, a score word can only head the total of one course."""
+ROW_RESULTS = {
+    "总成绩", "综合成绩", "综合得分", "总得分", "总分", "成绩等级", "等级",
+    "totalscore", "totalmarks", "total", "overall", "grade", "lettergrade", "result",
+}  # fmt: skip
+"""Score words that also head the sum, mean or class of a row of several courses."""
+FULL_MARKS = re.compile(
+    r"满分值?|卷面满分|full(marks?|score)|max(imum)?(marks?|points|score)|outof"
+    r"|calculatedfinalgradedenominator"
+)
 
 COMPONENT = re.compile(
     r"(平时|期中|期末|作业|实验|考试|测验|章节测验|考勤|出勤|签到|课堂|课堂表现|课堂互动|讨论|卷面|笔试|机试|口试"
-    r"|技能|视频|课程视频|过程|线上|线下|期[中末]考试|平时作业|第.{1,3}[次章题周].*)(成绩|分数?|得分)?[\d一二三四五]*"
+    r"|技能|视频|课程视频|过程|线上|线下|期[中末]考试|平时作业|第.{1,3}[次章题周].*"
+    r"|实验报告|大作业|小测验?|随堂测[验试]|课堂测[验试]|单元测[验试]|期末卷面|过程性?考核|期末考核|上机"
+    r"|(选择|填空|判断|简答|计算|论述|应用|编程|综合|证明)题|[一二三四五六七八九十]题?)(成绩|分数?|得分)?[\d一二三四五]*"
     r"|(quiz|homework|assignment|midterm|attendance|participation|unposted|current(score|grade|points)"
     r"|finalexam|finalpoints).*|(lab|exam|test|hw|project|essay|final|coursework|q|week)s?\d*"
-    r"|.*(完成数|百分比|到课率|出勤率|次数|时长|讨论数|签到方式)"
+    r"|(测验|作业):.*|.*(pointsgrade|完成数|百分比|到课率|出勤率|次数|时长|讨论数|签到方式)"
 )
 SERIAL = re.compile(r"序号?|编号|行号|no\.?|#|index|row|serial(number)?|unnamed:\d+|id")
 ROW_STATISTIC = re.compile(
-    r".*(排名|名次|排序|位次|总分|合计|总计|总成绩|平均分?|平均成绩|平均值|均分)|rank(ing)?|total|sum"
+    r".*(排名|名次|排序|位次|总分|合计|总计|总成绩|平均分?|平均成绩|平均值|均分)|rank(ing)?|total|sum|position"
     r"|(weighted)?(mean|average|avg)(score|mark|grade)?|classrank|totalscore"
 )
 NOT_A_COURSE = re.compile(
@@ -87,43 +108,33 @@ NOT_A_COURSE = re.compile(
     r"|最高分|最低分|标准差|日期|电话|号码|证号|邮箱|代码|学院|院系|类别|年份|年月)"
     r"|性别|年龄|民族|籍贯|生源地?|政治面貌|身高|体重|宿舍号?|寝室号?|座位?号|考场号?|手机号?|身份证|学制|校区|学校|系别|层次"
     r"|组别|组号|小组|辅导员|班主任|签名|签字|时间|综测(成绩|分)?|综合测评(成绩|分)?|[德智]育(分|成绩)|满分|账号|用户名"
+    r"|(综合|总体)?(评价|评定|评语|等级|等第|排位)|结论|结果|奖学金|绩点成绩|学业预警|是否.*"
     r"|课程性质|课程属性|考核方式|sex|gender|age|height|weight|phone|mobile|e-?mail(address)?|username"
     r"|sisloginid|integrationid|institution|department|dept|faculty|college|school|campus|group|seat"
-    r"|room|level|lastaccess|lastdownloaded.*|availability|date.*|birth.*|dob|absences|count|max|min"
-    r"|gradepoints?|points|percent(age|ile)?|(total|earned)credits|credits(earned|attempted)|courses"
+    r"|room|level|lastaccess|lastdownloaded.*|最后一次.*|availability|date.*|birth.*|dob|absences|count|max|min"
+    r"|gradepoints?|qualitypoints|points|percent(age|ile)?|(total|earned)credits|credits(earned|attempted)|courses"
 )
 SUMMARY_ROW = re.compile(
     r"(班级?|全班|各科|课程|年级|学期|学年)?(平均.{0,4}|均[分值]|最[高低大小][分值]?|[合总小共]计|总分|标准差|方差|中位数"
     r"|.{0,4}(人数|及格率|优秀率|通过率)|满分|学分|权重|统计|汇总)([:(\d].*)?|pointspossible"
+    r"|.{1,20}(汇总|小计|合计|平均[分值]?)|full(marks?|score)|max(imum)?(marks?|points|score)|outof"
     r"|(class|grand|sub|overall)?(total|average|mean|avg|median|sum|count|max(imum)?|min(imum)?"
     r"|std(ev)?|sd|credits?|weights?)s?([:(].*)?|[1-9]?0[-~](\d9|100)分?"
 )
+NAMED_LIKE_A_SUMMARY = re.compile(r"统计.*|credits?|weights?")
+"""Courses, classes and majors that SUMMARY_ROW would take for a summary."""
 TEST_STUDENT = {"student,test", "teststudent", "测试学生", "学生,测试"}
 
 BLANKS = {"", "-", "--", "---", "/", "\\", "n/a", "na", "null", "none", "nan", "无", "未选", "未修"}
-YES = {
-    "是",
-    "y",
-    "yes",
-    "true",
-    "1",
-    "1.0",
-    "√",
-    "作废",
-    "已作废",
-    "重修",
-    "补考",
-    "void",
-    "voided",
-}
 NO = {"否", "n", "no", "false", "0", "0.0", "×", "有效", "正常", "未作废"} | BLANKS
 VOID_NOTES = {"作废", "已作废", "成绩作废", "void", "voided"}
+YES = {"是", "y", "yes", "true", "1", "1.0", "√", "重修", "补考"} | VOID_NOTES
 
 STATUS_WORDS = _by_word({
-    "absent": "缺考 旷考 缺 弃考 未考 absent abs",
-    "deferred": "缓考 缓 deferred",
+    "absent": "缺考 旷考 缺 旷 弃考 未考 无故缺考 未参加考试 absent abs",
+    "deferred": "缓考 缓 因病缓考 因事缓考 申请缓考 已缓考 deferred",
     "exempt": "免修 免考 免试 exempt exempted ex excused",
-    "cheating": "作弊 违纪 舞弊 考试作弊 考试违纪 cheating",
+    "cheating": "作弊 违纪 违规 舞弊 考试作弊 考试违纪 cheating",
     "disqualified": "取消资格 取消考试资格 取消 禁考 无资格 disqualified",
     "withdrawn": "w 退课 退选 withdrawn",
     "incomplete": "i 未完成 incomplete",
@@ -154,6 +165,7 @@ CAPTIONS = _by_word({
     "term": "学期 学年学期 开课学期 term semester",
     "year": "学年",
     "kind": "考试性质",
+    "full_marks": "满分 卷面满分",
 })  # fmt: skip
 
 VERDICT = re.compile(
@@ -165,6 +177,9 @@ ROW_DETAIL = re.compile(
     r".*(编号|代码|课程号|工号)|学年|学期|学年学期|年份|年度|年级|专业|学院|院系|班级|学分|学时|(任课|授课)?教师|备注|说明"
     r"|course(code|id)|term|semester|year|major|teacher|credits|notes?|remarks?|comments?"
 )
+INDICATOR_TOTAL = re.compile(
+    r".*(排名|名次)|(加权|综合|指标)?(总分|总得分|合计|总计|平均分?|均分)|综合得分|rank(ing)?|total(score)?|sum|average"
+)
 SOURCES = _by_word({
     "questionnaire": "问卷 问卷调查 调查问卷 questionnaire survey",
     "discussion": "座谈 座谈会 访谈 discussion interview",
@@ -172,9 +187,13 @@ SOURCES = _by_word({
 })  # fmt: skip
 SOURCE_WEIGHTS = {"questionnaire": 30.0, "discussion": 20.0, "experts": 50.0}
 
-_REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\|\d+$|^[*#]+(?=.)|[*:.]+$")
+_REMARK = re.compile(
+    r"\([^()]*\)|\[[^\[\]]*\]|\|\d+$|^[*#]+(?=.)|[*:.]+$|(?<=\D)占?\d+%$|(?<=[a-z])/\d+$"
+    r"|/\d+分$|<[^<>]*>"
+)
 
 
+@lru_cache(maxsize=2**14)
 def heading_word(text: str) -> str:
     """A heading without its remarks; of a heading in two languages, the known half.
 
@@ -186,3 +205,22 @@ def heading_word(text: str) -> str:
     if halves and halves[1] in HEADINGS and halves[2].rstrip(".") in HEADINGS:
         return halves[1]
     return word
+
+
+def is_summary(text: str) -> bool:
+    return bool(SUMMARY_ROW.fullmatch(fold(text)))
+
+
+def is_surely_summary(text: str) -> bool:
+    """For a cell that may name a class or a course, such as 统计2301."""
+    return is_summary(text) and not NAMED_LIKE_A_SUMMARY.fullmatch(fold(text))
+
+
+def status_asked(heading: str) -> str:
+    """The status that a column of yes and no is about.
+
+    >>> status_asked("是否缓考"), status_asked("缺考标记"), status_asked("是否通过")
+    ('deferred', 'absent', '')
+    """
+    status = STATUS_WORDS.get(re.sub(r"^是否|标[记志识]$|\?$", "", heading_word(heading)), "")
+    return "" if status in ("passed", "failed") or len(heading) < 2 else status

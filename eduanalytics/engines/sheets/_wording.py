@@ -21,7 +21,8 @@ _ERRORS = {
         "No column of courses was found. Choose it, or choose another layout."
     ),
     "course_needed": gettext_noop(
-        "The sheet holds one course and does not name it. Enter the course's name."
+        "The sheet holds one course and does not name it. Enter the course's name, or choose "
+        "the column that holds it."
     ),
     "several_grades": gettext_noop(
         "Several columns could be the grade: %(columns)s. Choose one and ignore the others."
@@ -46,10 +47,6 @@ _ERRORS = {
         "Student numbers such as %(text)s have lost digits to scientific notation. Export the"
         " file again with that column as text."
     ),
-    "unordered_terms": gettext_noop(
-        "A course was taken in several terms whose order is unknown: %(terms)s. Put the terms"
-        " in order."
-    ),
     "no_students": gettext_noop("The file lists no students."),
     "no_name_column": gettext_noop("No column of names was found."),
     "no_indicators": gettext_noop(
@@ -68,8 +65,40 @@ _ERRORS = {
         "the verdict's column."
     ),
     "zero_weights": gettext_noop("The sources of “%(column)s” all have the weight 0."),
+    "transposed": gettext_noop(
+        "Students seem to run across this sheet, and courses down it. Copy it and paste it "
+        "transposed, so that each row is a student."
+    ),
+    "names_for_numbers": gettext_noop(
+        "“%(column)s” holds names or words, not student numbers. Choose the column of student "
+        "numbers, or choose this one to use it as it is."
+    ),
+    "row_numbers": gettext_noop(
+        "“%(column)s” seems to number the rows, not the students. Choose the column of student "
+        "numbers."
+    ),
+    "rows_above_header": gettext_noop(
+        "There are students above the header, perhaps after sorting. Move the header to the top, "
+        "or choose the header row to skip them."
+    ),
+    "new_headings": gettext_noop(
+        "This row seems to name other courses for the students below it. Repeat the whole header "
+        "here, or delete the row."
+    ),
+    "large_scale": gettext_noop(
+        "Many values in “%(column)s” are above 100, up to %(highest)s. Enter the column's full "
+        "marks, or ignore it."
+    ),
+    "all_zero": gettext_noop(
+        "Every value in “%(column)s” is 0. If it holds formulas, open the file and save it again;"
+        " otherwise ignore the column, or enter its full marks to confirm it."
+    ),
 }
 _BAD_ROWS = {
+    "unordered_terms": gettext_noop(
+        "A course was taken in several terms whose order is unknown: %(terms)s. Put the terms"
+        " in order."
+    ),
     "cut_short": gettext_noop("The last row stops early: the file may be truncated."),
     "missing_student": gettext_noop("This row has no student number."),
     "bad_student": gettext_noop("“%(text)s” does not look like a student number."),
@@ -103,6 +132,17 @@ _BAD_ROWS = {
     ),
     "ambiguous_number": gettext_noop(
         "In “%(text)s” the comma could mark thousands or decimals. Write the number without it."
+    ),
+    "shifted_row": gettext_noop(
+        "This row has more cells than the header, so its values may have shifted. Put text that "
+        "holds a separator in quotation marks."
+    ),
+    "failed_formula": gettext_noop(
+        "“%(text)s” is a formula that failed or was never calculated. Correct the cell, or open "
+        "the file and save it again."
+    ),
+    "mixed_percentages": gettext_noop(
+        "“%(text)s” stands among percentages. Write the whole column in one way."
     ),
 }
 _WARNINGS = {
@@ -174,6 +214,24 @@ _WARNINGS = {
     ),
     "sheet_differs": gettext_noop(
         "The table on the sheet “%(name)s” has other columns than the first, and was skipped."
+    ),
+    "spare_total": gettext_noop(
+        "Each column was read as a course, and “%(column)s” was not read. If they are parts of "
+        "one course's grade, choose the one-course layout."
+    ),
+    "many_zeros": gettext_noop(
+        "Over a third of “%(column)s” is 0, and was read as scores. If 0 stands for no result, "
+        "say so."
+    ),
+    "extra_separator": gettext_noop(
+        "This row has more separators than the header. Check that its values have not shifted."
+    ),
+    "hidden_rows": gettext_noop(
+        "Hidden or filtered rows were read too. Delete them if they should not count."
+    ),
+    "similar_courses": gettext_noop(
+        "These names differ only in upper and lower case, and are kept as separate courses: "
+        "%(names)s."
     ),
 }
 _NOTES = {

@@ -7,7 +7,7 @@ import sys
 import zipfile
 import zlib
 from concurrent.futures import ThreadPoolExecutor, wait
-from io import BytesIO
+from io import SEEK_END, BytesIO
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -24,8 +24,21 @@ from eduanalytics.engines.sheets._grid import (
     tidy,
     too_spread,
 )
+from eduanalytics.engines.sheets._xlsx_marks import Marks, read_marks
 
 _WORKBOOK_PART = re.compile(r"(?i)xl[/\\]workbook\.(xml|bin)")
+# The record that starts an xls workbook, perhaps WRITEPROTECT, and then FILEPASS.
+_XLS_PASSWORD = re.compile(rb"(?s)\x09\x08\x10\0\0\x06\x05\0.{12}(\x86\0\0\0)?\x2f\0")
+_MANIFEST = "META-INF/manifest.xml"
+_ZIP_FAULTS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    KeyError,
+    RuntimeError,
+    OSError,
+    ValueError,
+)
 _XLS_STREAMS = [name.encode("utf-16-le") for name in ("Workbook", "WORKBOOK", "Book\0", "BOOK\0")]
 
 
@@ -53,7 +66,7 @@ def _protected() -> InputError:
     )
 
 
-def _check_archive(data: bytes) -> None:
+def _inspect_archive(data: bytes) -> dict[str, Marks]:
     try:
         with zipfile.ZipFile(BytesIO(data)) as archive:
             parts, names = archive.infolist(), archive.namelist()
@@ -68,16 +81,28 @@ def _check_archive(data: bytes) -> None:
             is_ods = "mimetype" in names and b"spreadsheet" in archive.open("mimetype").read(99)
             if not is_ods and not any(map(_WORKBOOK_PART.fullmatch, names)):
                 raise wrong_type()
-            if archive.testzip():  # Also catches a part that understates its size.
-                raise damaged()
+            if is_ods and b"encryption-data" in archive.open(_MANIFEST).read(2**20):
+                raise _protected()
+            return read_marks(archive)
     except InputError:
         raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError):
+    except _ZIP_FAULTS:
         raise damaged() from None
 
 
+def _is_whole_ods(data: bytes) -> bool:
+    if not data.startswith(b"PK"):
+        return False
+    with zipfile.ZipFile(BytesIO(data)) as archive:
+        if "content.xml" not in archive.namelist():
+            return False
+        content = archive.open("content.xml")
+        content.seek(-100, SEEK_END)
+        return content.read().rstrip().endswith(b"document-content>")
+
+
 def _check_compound_file(data: bytes) -> None:
-    if "EncryptedPackage".encode("utf-16-le") in data:
+    if "EncryptedPackage".encode("utf-16-le") in data or _XLS_PASSWORD.search(data):
         raise _protected()
     is_other = any(name.encode("utf-16-le") in data for name in ("WordDocument", "PowerPoint Doc"))
     if is_other and not any(name in data for name in _XLS_STREAMS):
@@ -108,9 +133,34 @@ def _unpack(data: bytes, progress: Progress) -> Any:
     raise RuntimeError(f"The workbook reader ended with {child.returncode}: {complaint[-500:]!r}")
 
 
+def _grid(sheet: dict[str, Any], marks: Marks) -> Grid:
+    height, width = sheet["shape"]
+    cells, texts = sheet.pop("cells")
+    # calamine yields the empty rows above the table, but not the empty columns to its left.
+    codes = np.frombuffer(cells, np.int32).reshape(height, -1)
+    if margin := width - codes.shape[1]:
+        codes = np.pad(codes, ((0, 0), (margin, 0)))
+    for (row, column), text in marks.cells.items():
+        if 0 <= row < height and column < width:
+            codes[row, column] = len(texts)
+            texts.append(text)
+    return Grid(
+        sheet["name"],
+        *tidy(codes, texts, sheet["merges"]),
+        hidden=sheet["hidden"],
+        hidden_rows=tuple(marks.hidden_rows),
+    )
+
+
 def read_workbook(data: bytes, progress: Progress) -> list[Grid]:
-    (_check_archive if data.startswith(b"PK") else _check_compound_file)(data)
+    marks: dict[str, Marks] = {}
+    if data.startswith(b"PK"):
+        marks = _inspect_archive(data)
+    else:
+        _check_compound_file(data)
     sheets = _unpack(data, progress)
+    if sheets == "damaged" and _is_whole_ods(data):
+        raise too_spread()  # calamine does not say why it refuses an ods file.
     if isinstance(sheets, str):
         raise {"password": _protected, "memory": too_spread, "damaged": damaged}[sheets]()
     grids = []
@@ -119,10 +169,5 @@ def read_workbook(data: bytes, progress: Progress) -> list[Grid]:
         height, width = sheet["shape"]
         check_area(height, width, allowance)
         allowance -= height * width
-        cells, texts = sheet.pop("cells")
-        # calamine yields the empty rows above the table, but not the empty columns to its left.
-        codes = np.frombuffer(cells, np.int32).reshape(height, -1)
-        if margin := width - codes.shape[1]:
-            codes = np.pad(codes, ((0, 0), (margin, 0)))
-        grids.append(Grid(sheet["name"], *tidy(codes, texts, sheet["merges"]), sheet["hidden"]))
+        grids.append(_grid(sheet, marks.get(sheet["name"], Marks())))
     return grids

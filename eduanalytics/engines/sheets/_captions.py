@@ -1,0 +1,59 @@
+"""What the titles around a table say about it."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from eduanalytics.engines.sheets._grid import Grid
+from eduanalytics.engines.sheets._terms import term_in_title
+from eduanalytics.engines.sheets._values import is_number
+from eduanalytics.engines.sheets._vocabulary import CAPTIONS, HEADINGS, fold
+
+_LABEL = re.compile(r"((?i:course )?[^\s:：,，;；]{1,30})\s*[:：]")
+_LATER_SITTING = re.compile(r"(补考|重修)(学生)?(成绩(\w{0,2}[单表册]|$)|名单|登记)")
+
+
+def is_caption(cells: Sequence[str]) -> bool:
+    return any(re.search("[:：]", text) for text in cells)
+
+
+def _line(cells: Sequence[str]) -> str:
+    """A label alone in its cell, followed by its value, needs no colon."""
+    texts = [text for text in cells if text]
+    values = [fold(text) not in HEADINGS and not is_caption([text]) for text in texts[1:]]
+    return "\t".join(
+        f"{text}:" if has_value and fold(text) in CAPTIONS else text
+        for text, has_value in zip(texts, [*values, False], strict=False)
+    )
+
+
+def read_caption(lines: Sequence[Sequence[str]]) -> dict[str, str]:
+    """
+    >>> read_caption([["2023-2024学年第二学期补考成绩单"], ["课程：数据结构", "学分", "4"]])
+    {'term': '2023-2024-2', 'kind': '补考', 'course': '数据结构', 'credits': '4'}
+    """
+    caption = {}
+    for line in map(_line, lines):
+        if term := term_in_title(line):
+            caption["term"] = term
+        if (later := _LATER_SITTING.search(line)) and not re.search("[含括]|^(备?注|说明)", line):
+            caption["kind"] = later[1]
+        pieces = _LABEL.split(line)
+        for label, rest in zip(pieces[1::2], pieces[2::2], strict=True):
+            value = re.split(r"\t|\s{2,}", rest.strip())[0].strip(",，;； ")
+            if value and (role := CAPTIONS.get(fold(label))):
+                caption[role] = term if role == "term" and term else value
+    return caption
+
+
+def caption_rows(grid: Grid) -> list[int]:
+    """Rows that hold only a caption, such as `课程：数据结构` between two runs of records."""
+    codes = [
+        code
+        for code, text in enumerate(grid.texts)
+        if "：" in text or ":" in text
+        if (label := _LABEL.match(text)) and fold(label[1]) in CAPTIONS
+    ]
+    rows = np.flatnonzero(np.isin(grid.codes, codes).any(axis=1)).tolist() if codes else []
+    return [row for row in rows if not any(map(is_number, grid.row(row)))]
