@@ -92,7 +92,7 @@ def indicators(result: Reduction) -> Listing:
         "indicators; 0.05 or less counts as a link. “No link shown” does not mean that an "
         "indicator is unimportant: the table may be too small to show it."
     )
-    listing = Listing(gettext("Evidence for each indicator"), note, columns, rows)
+    listing = Listing(gettext("Evidence by indicator"), note, columns, rows)
     if result.evidence:
         return listing
     return replace(

@@ -10,6 +10,7 @@ urlpatterns = [
     path("template/", lists.template, {"with_sources": False}, name="template"),
     path("template/sources/", lists.template, {"with_sources": True}, name="sources-template"),
     path("<int:pk>/", tables.show, name="table"),
+    path("<int:pk>/findings/", tables.findings, name="findings"),
     path("<int:pk>/read/", tables.read_again, name="read"),
     path("<int:pk>/order/", tables.order, name="order"),
     path("<int:pk>/rename/", tables.rename, name="rename"),

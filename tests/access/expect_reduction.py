@@ -21,6 +21,7 @@ def expectations(people, dataset):
         "reduction:template": Open(ANY_DEPARTMENT),
         "reduction:sources-template": Open(ANY_DEPARTMENT),
         "reduction:table": Open(OWN, table),
+        "reduction:findings": Open(OWN, table),
         "reduction:read": Open(OWN, table, post),
         "reduction:order": Open(OWN, table, post),
         "reduction:rename": Open(OWN, table, post),

@@ -7,7 +7,7 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_lazy, pgettext_lazy
 from django.views.decorators.http import require_POST
 
 from apps.accounts.access import SignedInRequest
@@ -16,11 +16,18 @@ from apps.reduction.forms import OrderForm, RenameForm, SettingsForm
 from apps.reduction.models import IndicatorTable, Run
 from apps.reduction.reading_form import ReadingForm
 from apps.reduction.views.lists import PAGE_SIZE, run_rows
+from apps.scores.previews import download_findings, show_reading
 from apps.ui.forms import refusals_to
 from eduanalytics.engines.reduction import ReductionSettings
 from eduanalytics.engines.sheets import IndicatorMapping
 
 _ENOUGH_ROWS = 60
+_ROLE_NAMES = {
+    "label": pgettext_lazy("indicator", "Course name"),
+    "indicator": gettext_lazy("Indicator"),
+    "verdict": pgettext_lazy("indicator", "Verdict"),
+    "ignore": pgettext_lazy("indicator", "Not used"),
+}
 
 
 def _table(request: SignedInRequest, pk: int) -> IndicatorTable:
@@ -41,8 +48,9 @@ def _page(request: SignedInRequest, table: IndicatorTable, **refused: forms.Form
         "rename_form": RenameForm(initial={"name": table.name}),
         "settings_form": SettingsForm(settings=like.settings if like else None),
     }
-    if table.previews and not table.job.is_unfinished:
-        context["reading_form"] = ReadingForm(table)
+    if not table.job.is_unfinished:
+        context |= show_reading(table.previews, table.findings, _ROLE_NAMES)
+        context["reading_form"] = ReadingForm(table) if table.previews else None
     if table.ratings:
         counts = table.ratings.verdict_counts
         context |= {
@@ -58,6 +66,11 @@ def _page(request: SignedInRequest, table: IndicatorTable, **refused: forms.Form
 
 def show(request: SignedInRequest, pk: int) -> HttpResponse:
     return _page(request, _table(request, pk))
+
+
+def findings(request: SignedInRequest, pk: int) -> HttpResponse:
+    table = _table(request, pk)
+    return download_findings(table.findings, table.file_name or table.name)
 
 
 @require_POST
