@@ -154,8 +154,8 @@ class Attempt(models.Model):
         FAILED = "failed", pgettext_lazy("attempt", "Not passed")
 
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="attempts")
-    student = models.ForeignKey(Student, models.CASCADE, related_name="attempts")
-    section = models.ForeignKey(Section, models.PROTECT, related_name="attempts")
+    student = models.ForeignKey(Student, models.CASCADE, related_name="attempts", db_index=False)
+    section = models.ForeignKey(Section, models.PROTECT, related_name="attempts", db_index=False)
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.REGULAR)
     sequence = models.PositiveSmallIntegerField(default=0)
     text = models.CharField(max_length=100)
@@ -164,6 +164,13 @@ class Attempt(models.Model):
     voided = models.BooleanField(default=False)
 
     objects: ClassVar = AttemptQuerySet.as_manager()
+
+    class Meta:
+        # Given an index on each column alone, SQLite reads a whole upload to find one student.
+        indexes = [
+            models.Index(fields=["student", "upload"], name="attempts_of_student"),
+            models.Index(fields=["section", "upload"], name="attempts_of_section"),
+        ]
 
     def __str__(self) -> str:
         return f"attempt {self.pk}"
