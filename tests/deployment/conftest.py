@@ -1,0 +1,35 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.servers import wait_for
+from tests.support.site import CHECKOUT, Site
+
+
+class Demo(Site):
+    """`eduanalytics demo`, installed from a freshly built wheel, away from the checkout."""
+
+    def __init__(self, folder):
+        self.packages = folder / "site-packages"
+        super().__init__(folder, PYTHONPATH=str(self.packages), EDUANALYTICS_LANGUAGE="")
+
+    def seed(self):
+        build = ["build", "--wheel", "--no-isolation", "--outdir", self.folder, CHECKOUT]
+        subprocess.run([sys.executable, "-m", *build], check=True, capture_output=True)
+        (wheel,) = self.folder.glob("*.whl")
+        install = ["pip", "install", "--no-deps", "--no-index", "--target", self.packages, wheel]
+        subprocess.run([sys.executable, "-m", *install], check=True, capture_output=True)
+
+    def start(self):
+        file = self.folder / "accounts.json"
+        super().start("demo", "--accounts", file)
+        self.accounts = json.loads(wait_for(lambda: file.exists() and file.read_text()))
+        self.tokens = {role: account["token"] for role, account in self.accounts.items()}
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    with Demo(tmp_path_factory.mktemp("demo")) as running:
+        yield running

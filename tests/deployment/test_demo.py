@@ -1,0 +1,97 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from apps.office.demo.campus import PLANTED_LINKS
+from apps.office.demo.indicators import KEY_INDICATORS
+from tests.support.browsing import DESKTOP, PHONE, visit
+from tests.support.site import Api
+from tests.support.touring import tour
+
+
+def signed_in(browser, demo, role, **options):
+    account = demo.accounts[role]
+    return visit(browser, demo.url, account["username"], password=account["password"], **options)
+
+
+def test_the_wheel_adds_one_package_and_serves_chinese_with_its_styles(demo, browser):
+    installed = {path.name for path in demo.packages.iterdir() if path.suffix != ".dist-info"}
+    assert installed == {"bin", "eduanalytics"}
+    assert demo.python("import apps; print(apps.__path__[0])").startswith(str(demo.packages))
+    with signed_in(browser, demo, "staff", language="zh-CN") as page:
+        assert page.inner_text("h1") == "示例教务员，欢迎"
+        assert page.evaluate("getComputedStyle(document.querySelector('.shell')).display") == "grid"
+
+
+def test_the_default_run_finds_the_planted_links_and_no_other(demo):
+    staff = demo.api("staff")
+    run = max(staff.every("mining-runs/"), key=lambda run: run["students"])
+    rules = staff.every(f"mining-runs/{run['id']}/rules/")
+    specific = [rule for rule in rules if rule["evidence"] == "specific"]
+    pairs = {frozenset([rule["if"][0]["course"], rule["then"]["course"]]) for rule in specific}
+    assert pairs == set(map(frozenset, PLANTED_LINKS))
+
+
+def test_only_the_larger_indicator_table_confirms_its_key_indicators(demo):
+    supervisor = demo.api("supervisor")
+    runs = [supervisor.get(f"reductions/{run['id']}/") for run in supervisor.every("reductions/")]
+    found = {run["result"]["samples"]: set(run["result"]["key_indicators"]) for run in runs}
+    assert found == {10: set(), 120: set(KEY_INDICATORS)}
+
+
+@pytest.mark.parametrize(
+    ("role", "language", "viewport", "least"),
+    [
+        ("admin", "zh-CN", DESKTOP, 35),
+        ("teacher", "en", DESKTOP, 5),
+        ("student", "zh-CN", PHONE, 6),
+    ],
+)
+def test_every_linked_page_opens_fits_and_is_accessible(
+    demo, browser, role, language, viewport, least
+):
+    faults = {}
+    with signed_in(browser, demo, role, language=language, viewport=viewport) as page:
+        for name in tour(page):
+            found = Axe().run(page).response["violations"]
+            faults[name] = [v["id"] for v in found if v["impact"] in {"serious", "critical"}]
+            if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+                faults[name].append("wider than the window")
+    assert len(faults) >= least
+    assert {name: found for name, found in faults.items() if found} == {}
+
+
+def press_on(page, text):
+    """Tab until the focus is on something that reads `text`, and press Enter."""
+    for _ in range(150):
+        page.keyboard.press("Tab")
+        if page.evaluate("document.activeElement.innerText ?? ''").strip().startswith(text):
+            with page.expect_navigation():
+                page.keyboard.press("Enter")
+            return
+    raise AssertionError(f"The keyboard cannot reach “{text}” on {page.url}")
+
+
+def test_the_keyboard_alone_signs_in_and_reaches_a_result(demo, browser):
+    account = demo.accounts["student"]
+    with visit(browser, demo.url) as page:
+        page.goto("/")
+        page.wait_for_selector("[name=username]:focus")
+        page.keyboard.type(account["username"])
+        page.keyboard.press("Tab")
+        page.keyboard.type(account["password"])
+        for text in ("Sign in", "My scores", "Published figures", "运筹学"):
+            press_on(page, text)
+        assert "运筹学" in page.inner_text("h1")
+        press_on(page, "Sign out")
+        assert page.inner_text("h1") == "Sign in"
+
+
+def test_a_second_start_keeps_the_data_and_changes_every_secret(demo):
+    before, datasets = demo.accounts, demo.api("staff").every("datasets/")
+    demo.stop()
+    demo.start()
+    assert demo.api("staff").every("datasets/") == datasets
+    assert list(demo.accounts) == ["admin", "staff", "teacher", "supervisor", "student"]
+    for role, account in demo.accounts.items():
+        assert account["password"] != before[role]["password"]
+        assert Api(demo.url, before[role]["token"]).request("GET", "published/").status_code == 401

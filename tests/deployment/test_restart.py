@@ -1,0 +1,40 @@
+import os
+import signal
+import sqlite3
+from contextlib import closing
+
+from tests.support.servers import wait_for
+from tests.support.site import Site
+
+STUDENTS, COURSES = 12_000, 25
+
+
+def large_sheet():
+    header = ",".join(["student id", *(f"Course {n}" for n in range(COURSES))])
+    rows = (
+        ",".join([f"S{s:07}", *(str(40 + (s * 7 + c * c) % 61) for c in range(COURSES))])
+        for s in range(STUDENTS)
+    )
+    return "grades.csv", "\n".join([header, *rows]).encode()
+
+
+def test_a_server_killed_in_mid_upload_finishes_it_once_after_a_restart(tmp_path):
+    def value(query):
+        with closing(sqlite3.connect(tmp_path / "data" / "eduanalytics.sqlite3")) as database:
+            return database.execute(query).fetchone()[0]
+
+    with Site(tmp_path) as site:
+        staff = site.api("staff")
+        route = staff.start("uploads/", large_sheet(), name="Large")
+        wait_for(lambda: value("SELECT EXISTS (SELECT 1 FROM scores_attempt)"))
+        os.killpg(site.process.pid, signal.SIGKILL)
+        site.process.wait()
+        assert value("SELECT status FROM jobs_job") == "running"
+        assert value("SELECT count(*) FROM scores_dataset") == 0
+
+        site.start()
+
+        assert staff.ended(route)["status"] == "ready"
+        assert value("SELECT attempt FROM jobs_job") == 2
+        assert value("SELECT count(*) FROM scores_attempt") == STUDENTS * COURSES
+        assert [dataset["students"] for dataset in staff.every("datasets/")] == [STUDENTS]

@@ -1,0 +1,23 @@
+"""Walking through a site by its links, to one page of each kind."""
+
+from urllib.parse import urlsplit
+
+from django.urls import resolve
+
+
+def tour(page):
+    """Open each kind of page that links lead to from the home page, and yield its URL's name."""
+    waiting, seen = ["/"], {"office:home"}
+    while waiting:
+        address = waiting.pop(0)
+        answer = page.request.get(address)
+        assert answer.ok, (address, answer.status)
+        if not answer.headers["content-type"].startswith("text/html"):
+            continue
+        page.goto(address)
+        page.wait_for_function("() => !document.querySelector('.chart:empty')")
+        for link in page.eval_on_selector_all("a[href^='/']", "all => all.map(a => a.href)"):
+            if (name := resolve(urlsplit(link).path).view_name) not in seen:
+                seen.add(name)
+                waiting.append(link)
+        yield resolve(urlsplit(address).path).view_name
