@@ -268,7 +268,7 @@ class Rule(models.Model):
         if self.evidence == Evidence.SPECIFIC:
             return gettext("This also holds among students of a similar overall level.")
         if self.evidence == Evidence.CONFIRMED:
-            return gettext("This is unlikely to be chance.")
+            return gettext("This is unlikely to be chance, but may only reflect overall level.")
         if self.evidence == Evidence.UNTESTED:
             return gettext("This was not tested, and could be chance.")
         if self.redundant:
