@@ -33,7 +33,7 @@ def to_word(report: Report) -> bytes:
             [_("%(name)s (this report)") % {"name": name} if current else name, *cells]
             for name, cells, current in table.rows
         )
-        document.table(table.header, rows, weights=[2.8, 1, 1, 1, 1.2, 1, 1.6])
+        document.table(table.header, rows, weights=[3.9, 1.9, 1.7, 1.9, 2.4, 1.9, 2.9])
         document.note(" ".join(table.remarks))
     document.heading(_("Links with other courses"))
     for sentence in words.rules:
@@ -83,5 +83,5 @@ def _add_figures(document: Document, words: Wording) -> None:
     )
     document.heading(_("Difficulty and discrimination"))
     header = [pgettext("of an exam", "Index"), pgettext("of an index", "Value"), _("Formula")]
-    document.table(header, words.indices, weights=[1.6, 1, 7])
+    document.table(header, words.indices, weights=[2, 1, 7])
     document.note(" ".join(words.index_remarks))

@@ -2,6 +2,7 @@
 
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.forms import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -43,7 +44,7 @@ def index(request: SignedInRequest) -> HttpResponse:
 def report(request: SignedInRequest, pk: int, whole_course: bool = False) -> HttpResponse:
     subject = find_subject(request.user, pk, whole_course=whole_course)
     commentary = subject.commentary
-    form = CommentaryForm(posted(request), initial=vars(commentary))
+    form = CommentaryForm(posted(request), initial=model_to_dict(commentary))
     overtaken = False
     if form.is_valid():
         try:

@@ -9,18 +9,16 @@ from apps.reports.models import WarningList
 from apps.reports.warning.links import DEFAULT_CONFIDENCE
 from apps.reports.warning.policy import DEFAULT_LEVELS, Level, Measure
 from apps.reports.warning.rows import Selection, warnings_in
-from apps.reports.warning.services import default_low_score
+from apps.reports.warning.services import default_low_score, terms_of
 from apps.reports.warning.wording import held_out_share
-from apps.scores.models import Attempt, Dataset, GradingScale, Section, Student, Term
+from apps.scores.models import Attempt, Dataset, GradingScale, Student
 
 
 class _ListForm(forms.Form):
     def __init__(self, dataset: Dataset, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.attempts = Attempt.objects.filter(upload__in=dataset.upload_ids())
-        sections = Section.objects.filter(Exists(self.attempts.filter(section=OuterRef("pk"))))
         self.fields["last_term"] = forms.ModelChoiceField(
-            Term.objects.filter(pk__in=sections.values("term")).reverse(),
+            terms_of(dataset).reverse(),
             label=_("Results up to"),
             empty_label=_("The latest term"),
             required=False,
@@ -89,7 +87,8 @@ class RulesForm(_ListForm):
             coerce=float,
             initial=f"{default_low_score(scale):g}",
         )
-        students = Student.objects.filter(Exists(self.attempts.filter(student=OuterRef("pk"))))
+        attempts = Attempt.objects.filter(upload__in=dataset.upload_ids(), student=OuterRef("pk"))
+        students = Student.objects.filter(Exists(attempts))
         cohorts = sorted(set(students.values_list("cohort", flat=True).distinct()) - {""})
         self.fields["held_out_cohort"] = forms.ChoiceField(
             label=_("Held out for the back-test"),

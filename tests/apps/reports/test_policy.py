@@ -1,0 +1,280 @@
+"""Warning by policy, and what every list offers."""
+
+import html
+import random
+from io import BytesIO
+
+import openpyxl
+import pytest
+
+from apps.audit.models import Entry
+from apps.jobs.running import run_queued
+from apps.reports.models import PolicyWarning, WarningList
+from apps.reports.warning import making
+from apps.scores.models import Course, GradingScale, Section, Student, Term, Upload
+from tests.apps.reports.reading import AWKWARD_NAMES, finished, query_count, warnings
+from tests.support.factories import make_dataset
+
+CREDITS = {f"C{index}": credits for index, credits in enumerate([5, 5, 4.5, 4, 4, 3, 3, 2, 0.5, 6])}
+PASS_FAIL = "C9"
+STATUSES = ["absent", "deferred", "exempt", "cheating", "withdrawn", "passed", "failed"]
+
+
+def set_credits(credits):
+    for name, value in credits.items():
+        Course.objects.filter(name=name).update(credits=value)
+
+
+def by_policy(client, dataset, **options):
+    return finished(client, "warning-lists", dataset=dataset.pk, kind="policy", **options)
+
+
+def levels_in(client, made, **filters):
+    return {row["student"]["number"]: row["level"] for row in warnings(client, made, **filters)}
+
+
+def invent(rng):
+    """Each student's results in each course, in the order sat, and the rows that export them."""
+    results, rows = {}, []
+    for index in range(80):
+        number, ability = f"S{index:02}", rng.randint(35, 75)
+        for course in CREDITS:
+            for kind in ["regular", "makeup", "retake"][: rng.choice([1, 1, 2, 3])]:
+                value = (
+                    rng.choice(STATUSES) if rng.random() < 0.15 else ability + rng.randint(-9, 9)
+                )
+                results.setdefault(number, {}).setdefault(course, []).append(value)
+                end = (None, {"status": value}) if value in STATUSES else (value, {})
+                rows.append((number, course, end[0], end[1] | {"kind": kind}))
+                if rng.random() < 0.1:
+                    rows.append((number, course, 100, {"kind": kind, "voided": True}))
+    rng.shuffle(rows)
+    return results, rows
+
+
+def by_hand(own, retake_policy):
+    owed, counted = [], {}
+    for course, values in own.items():
+        scores = [value for value in values if value not in STATUSES]
+        cleared = max(scores, default=0) >= 60 or {"passed", "exempt"} & set(values)
+        if not cleared and (scores or {"absent", "cheating", "failed"} & set(values)):
+            owed.append(course)
+        first = next((value for value in values if value != "deferred"), "deferred")
+        chosen = first if retake_policy == "first" else max(scores, default="absent")
+        if chosen not in STATUSES and course != PASS_FAIL:
+            counted[course] = chosen
+    return {
+        "credits_owed": sum(CREDITS[course] for course in owed),
+        "failed_courses": len(owed),
+        "mean": sum(CREDITS[c] * s for c, s in counted.items()) / sum(map(CREDITS.get, counted)),
+        "courses": owed,
+    }
+
+
+@pytest.mark.parametrize("retake_policy", ["first", "highest"])
+def test_every_row_matches_a_calculation_by_hand(people, staff, retake_policy):
+    results, rows = invent(random.Random(retake_policy))
+    dataset = make_dataset(people.department, rows)
+    GradingScale.objects.create(department=people.department, retake_policy=retake_policy)
+    Course.objects.filter(name=PASS_FAIL).update(pass_fail=True)
+    set_credits(CREDITS)
+    beyond = {
+        "credits_owed": lambda value: [value > 5, value > 15, value > 25],
+        "failed_courses": lambda value: [value > 1, value > 4, value > 7],
+        "mean": lambda value: [value < 65, value < 60, value < 55],
+    }
+    for measure, limits_passed in beyond.items():
+        expected = {}
+        for number, own in results.items():
+            standing = by_hand(own, retake_policy)
+            if passed := sum(limits_passed(standing[measure])):
+                level = ["yellow", "orange", "red"][passed - 1]
+                expected[number] = standing | {
+                    "mean": pytest.approx(standing["mean"]),
+                    "level": level,
+                }
+        made = by_policy(staff, dataset, measure=measure)
+        found = warnings(staff, made)
+        values = [row[measure] for row in found]
+        assert values == sorted(values, reverse=measure != "mean")
+        assert {row.pop("student")["number"]: row for row in found} == expected
+        assert len({row["level"] for row in found}) == 3
+        assert (made["considered_count"], made["notes"]) == (80, [])
+
+
+@pytest.fixture
+def dataset(people):
+    """Student Sn fails the first n of six courses of five credits, one course a term."""
+    rows = [
+        (f"S{n}", f"C{c}", 40 if c < n else 80, {"term": f"T{c}"})
+        for c in range(6)
+        for n in range(7)
+    ]
+    made = make_dataset(people.department, rows)
+    Course.objects.update(credits=5)
+    return made
+
+
+def test_a_limit_must_be_passed_not_just_reached(staff, dataset):
+    expected = {"S2": "yellow", "S3": "yellow", "S4": "orange", "S5": "orange", "S6": "red"}
+    assert levels_in(staff, by_policy(staff, dataset)) == expected
+    set_credits({"C0": 0.1, "C1": 0.2})
+    made = by_policy(staff, dataset, levels={"credits_owed": [0.3, 50, 60]})
+    assert set(levels_in(staff, made)) == {"S3", "S4", "S5", "S6"}
+
+
+def test_without_credits_courses_are_counted_and_the_list_says_so(staff, dataset):
+    Course.objects.update(credits=None)
+    made = by_policy(staff, dataset)
+    assert made["measure"] == "failed_courses"
+    assert levels_in(staff, made, level="orange") == {"S5": "orange", "S6": "orange"}
+    assert {row["credits_owed"] for row in warnings(staff, made)} == {None}
+    assert "courses were counted" in staff.get(f"/reports/warnings/{made['id']}/").text
+    by_mean = by_policy(staff, dataset, measure="mean")
+    assert [row["mean"] for row in warnings(staff, by_mean)][::3] == [40, 60]
+    assert [note["code"] for note in by_mean["notes"]] == ["plain_mean"]
+
+
+def test_a_course_without_credits_hides_nobody(staff, dataset):
+    set_credits({"C0": None, "C1": None})
+    made = by_policy(staff, dataset)
+    expected = {"S2": "yellow", "S3": "yellow", "S4": "yellow", "S5": "orange", "S6": "orange"}
+    assert levels_in(staff, made) == expected
+    assert [note["code"] for note in made["notes"]] == ["some_uncredited"]
+
+
+def test_later_terms_can_be_ignored(staff, dataset):
+    made = by_policy(staff, dataset, last_term=Term.objects.get(name="T1").pk)
+    assert {row["credits_owed"] for row in warnings(staff, made)} == {10}
+
+
+def test_a_pass_under_a_courses_new_name_clears_the_old_one(people, staff, dataset):
+    make_dataset(people.department, [("S2", "Renamed", 75, {"kind": "retake"})], dataset=dataset)
+    assert "S2" in levels_in(staff, by_policy(staff, dataset))
+    Section.objects.filter(course__name="Renamed").update(course=Course.objects.get(name="C0"))
+    assert "S2" not in levels_in(staff, by_policy(staff, dataset))
+
+
+def test_students_who_are_gone_are_left_out_also_afterwards(staff, dataset):
+    for number, status in {"S2": "left", "S3": "graduated", "S4": "suspended"}.items():
+        Student.objects.filter(number=number).update(status=status)
+    made = by_policy(staff, dataset)
+    assert set(levels_in(staff, made)) == {"S4", "S5", "S6"}
+    Student.objects.filter(number="S5").update(status="graduated")
+    assert set(levels_in(staff, made)) == {"S4", "S6"}
+    Student.objects.update(status="graduated")
+    empty = by_policy(staff, dataset)
+    assert (empty["status"], empty["considered_count"], empty["notes"]) == ("ready", 0, [])
+    assert "No student here" in staff.get(f"/reports/warnings/{empty['id']}/").text
+
+
+def sheet_of(response, index=0):
+    return openpyxl.load_workbook(BytesIO(response.content)).worksheets[index]
+
+
+def test_filters_apply_to_the_page_and_to_its_workbook(people, staff, dataset):
+    Student.objects.update(major="Law", class_name="L1")
+    Student.objects.filter(number="S6").update(name="Wen Rou", major="Art", class_name="A1")
+    made = by_policy(staff, dataset)
+    url = f"/reports/warnings/{made['id']}/"
+    for chosen in ({"major": "Art"}, {"class_name": "A1"}, {"level": "red"}):
+        assert [row.student.name for row in staff.get(url, chosen).context["page"]] == ["Wen Rou"]
+        [_, row] = sheet_of(staff.get(f"{url}xlsx/", chosen)).values
+        owed = "C0; C1; C2; C3; C4; C5"
+        assert row == ("S6", "Wen Rou", None, "Art", "A1", "Studying", "Red", 30, 6, 40, owed)
+    assert not staff.get(url, {"major": "None such"}).context["page"].object_list
+    assert staff.get(f"{url}xlsx/", {"major": "None such"}).status_code == 302
+    actions = Entry.objects.filter(actor=people.staff).values_list("action", flat=True)
+    assert [list(actions).count(action) for action in ("view", "export")] == [4, 3]
+
+
+@pytest.mark.parametrize("name", AWKWARD_NAMES)
+def test_names_stay_text(people, staff, name):
+    dataset = make_dataset(people.department, [("007", name, 10, {"term": name})], name=name)
+    Student.objects.update(name=name, major=name, class_name=name)
+    url = f"/reports/warnings/{by_policy(staff, dataset, measure='mean')['id']}/"
+    for address in (url, "/reports/warnings/", f"/reports/warnings/dataset/{dataset.pk}/policy/"):
+        page = staff.get(address).text
+        assert html.escape(name) in page
+        assert "<b>" not in page
+    cells = sheet_of(staff.get(f"{url}xlsx/"))[2]
+    assert [(cells[n].value, cells[n].data_type) for n in (0, 1, 10)] == [
+        (text, "s") for text in ("007", name, name)
+    ]
+
+
+def test_an_erased_student_leaves_the_list_and_its_workbook(staff, dataset):
+    url = f"/reports/warnings/{by_policy(staff, dataset)['id']}/"
+    assert "reproducible" not in staff.get(url).text
+    Student.objects.get(number="S6").delete()
+    Upload.objects.update(altered=True)
+    assert PolicyWarning.objects.count() == 4
+    assert "S6" not in [row[0] for row in sheet_of(staff.get(f"{url}xlsx/")).values]
+    assert "no longer be reproducible" in staff.get(url).text
+
+
+def test_a_student_erased_while_the_list_is_made_is_not_stored(staff, dataset, monkeypatch):
+    def erase_first(*arguments, standings=making.standings):
+        Student.objects.get(number="S6").delete()
+        return standings(*arguments)
+
+    monkeypatch.setattr(making, "standings", erase_first)
+    assert by_policy(staff, dataset)["status"] == "ready"
+    assert PolicyWarning.objects.count() == 4
+
+
+def test_a_list_keeps_its_grades_and_says_when_there_are_newer_ones(people, staff, dataset):
+    made = by_policy(staff, dataset)
+    url = f"/reports/warnings/{made['id']}/"
+    assert "has had new grades" not in staff.get(url).text
+    make_dataset(people.department, [("S2", "C0", 75, {"kind": "retake"})], dataset=dataset)
+    assert "S2" in levels_in(staff, made)
+    assert "has had new grades" in staff.get(url).text
+
+
+def test_lists_go_when_deleted_and_with_their_dataset(staff, dataset):
+    staff.post(f"/reports/warnings/{by_policy(staff, dataset)['id']}/delete/")
+    assert not PolicyWarning.objects.exists()
+    by_policy(staff, dataset)
+    dataset.delete()
+    assert not WarningList.objects.exists()
+
+
+def test_the_form_starts_from_the_departments_last_policy(staff, dataset):
+    url = f"/reports/warnings/dataset/{dataset.pk}/policy/"
+    shown = {field.name: field.value() or "" for field in staff.get(url).context["form"]}
+    assert "three limits" in staff.post(url, shown | {"mean_red": 99}).text
+    staff.post(url, shown | {"measure": "mean", "mean_yellow": 72.5})
+    run_queued()
+    form = staff.get(url).context["form"]
+    assert [form[name].value() for name in ("measure", "mean_yellow")] == ["mean", "72.5"]
+
+
+@pytest.mark.parametrize(
+    ("options", "code"),
+    [
+        ({"levels": {"credits_owed": [5, 5, 25]}}, "invalid_levels"),
+        ({"levels": {"credits_owed": [-1, 5, 25]}}, "invalid_levels"),
+        ({"levels": {"mean": [55, 60, 65]}}, "invalid_levels"),
+        ({"levels": {"mean": [55, 50]}}, "invalid"),
+        ({"min_confidence": 0.5}, "invalid"),
+        ({"kind": "rules", "below": 0}, "invalid_setting"),
+    ],
+)
+def test_bad_settings_are_refused(staff, dataset, options, code):
+    fields = {"dataset": dataset.pk, "kind": "policy"} | options
+    response = staff.post("/api/v1/warning-lists/", fields, content_type="application/json")
+    assert (response.status_code, response.json()["error"]["code"]) == (400, code)
+    assert not WarningList.objects.exists()
+
+
+def test_query_counts_do_not_grow_with_the_data(people, staff, dataset):
+    def counts():
+        pk = by_policy(staff, dataset)["id"]
+        urls = ["/reports/warnings/", f"/reports/warnings/{pk}/", f"/reports/warnings/{pk}/xlsx/"]
+        return [query_count(staff, url) for url in [*urls, "/api/v1/warning-lists/"]]
+
+    before = counts()
+    rows = [(f"N{n}", f"C{c}", 10) for n in range(30) for c in range(4)]
+    make_dataset(people.department, rows, dataset=dataset)
+    assert counts() == before
