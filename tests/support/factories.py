@@ -73,14 +73,15 @@ def make_dataset(department, rows, *, name="Grades", dataset=None, **dataset_fie
     upload = Upload.objects.create(
         department=department, dataset=dataset, job=job, file_name="grades.csv"
     )
-    students, sections, attempts = {}, {}, []
+    rows = list(rows)
+    numbers = list(dict.fromkeys(row[0] for row in rows))
+    Student.objects.bulk_create((Student(number=each) for each in numbers), ignore_conflicts=True)
+    students, sections, attempts = Student.objects.in_bulk(numbers, field_name="number"), {}, []
     for number, course, score, *extra in rows:
         fields = dict(*extra)
         key = (course, fields.pop("term", None), fields.pop("section", ""))
         if key not in sections:
             sections[key] = _section(department, *key)
-        if number not in students:
-            students[number] = Student.objects.get_or_create(number=number)[0]
         typed = {"text": "缺考", "status": "absent"} if score is None else {"text": f"{score:g}"}
         links = {"upload": upload, "student": students[number], "section": sections[key]}
         attempts.append(Attempt(score=score, **links, **typed | fields))
