@@ -15,7 +15,7 @@ from apps.publishing import services
 from apps.publishing.figures import Noisy
 from apps.publishing.ledger import Accounts, data_changed
 from apps.publishing.models import Ledger, Release
-from apps.publishing.planning import make_plan, require_allowed
+from apps.publishing.planning import make_plan, pass_fail_courses, require_allowed
 from apps.publishing.registrations import Registrations
 from apps.publishing.results import true_scores
 from apps.publishing.storing import store
@@ -48,7 +48,8 @@ def _publish(lease: Lease) -> None:
     _require_unchanged(release, list(settings.named_courses))
     registrations = Registrations.load(release.upload_ids, settings.scope)
     lease.progress(0.2)
-    plan = make_plan(registrations.enrolment, settings, privacy.Bands.from_json(release.bands))
+    bands = privacy.Bands.from_json(release.bands)
+    plan = make_plan(registrations.enrolment, settings, bands, pass_fail_courses())
     attempts = settings.scope.attempts(release.upload_ids)
     scores = true_scores(attempts, plan.enrolment, release.retake_policy)
     # The draws stay in this process until the commit below. If that never comes, nobody has seen

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -24,12 +25,12 @@ _OVER_BUDGET = "budget_exceeded"
 
 def engine_bands(scale: GradingScale) -> privacy.Bands:
     names = tuple(band.letter for band in reversed(scale.bands))
-    return privacy.Bands(edges=sorted(scale.band_edges), names=names, pass_mark=scale.pass_mark)  # type: ignore[arg-type]
+    edges = tuple(sorted(scale.band_edges))
+    return privacy.Bands(edges=edges, names=names, pass_mark=scale.pass_mark)
 
 
-def _shared_options(bands: privacy.Bands) -> dict[str, Any]:
-    pass_fail = set(Course.objects.filter(pass_fail=True).values_list("pk", flat=True))
-    return {"bands": bands, "pass_fail": pass_fail}
+def pass_fail_courses() -> set[int]:
+    return set(Course.objects.filter(pass_fail=True).values_list("pk", flat=True))
 
 
 def _only_course(settings: Settings) -> int:
@@ -43,10 +44,10 @@ def _cut(settings: Settings, bands: privacy.Bands) -> float:
 
 
 def make_plan(
-    enrolment: privacy.Enrolment, settings: Settings, bands: privacy.Bands
+    enrolment: privacy.Enrolment, settings: Settings, bands: privacy.Bands, pass_fail: set[int]
 ) -> privacy.Plan:
     """The plan for settings that give an ε or an accuracy."""
-    options = _shared_options(bands)
+    options: dict[str, Any] = {"bands": bands, "pass_fail": pass_fail}
     target = {"epsilon": settings.epsilon, "accuracy": settings.accuracy}
     courses = settings.courses or None
     if settings.kind == Kind.STATISTICS:
@@ -69,10 +70,7 @@ def make_plan(
             **options,
         )
     return privacy.plan_score_list(
-        enrolment,
-        course=_only_course(settings),
-        epsilon=settings.epsilon,
-        pass_fail=options["pass_fail"],
+        enrolment, course=_only_course(settings), epsilon=settings.epsilon, pass_fail=pass_fail
     )
 
 
@@ -121,8 +119,12 @@ class Proposal:
 
     settings: Settings
     plan: privacy.Plan
-    left_out: list[dict[str, Any]]
+    omitted: tuple[privacy.LeftOut, ...]
     accounts: Accounts
+
+    @cached_property
+    def left_out(self) -> list[dict[str, Any]]:
+        return describe_left_out(self.omitted)
 
     @property
     def fits(self) -> bool:
@@ -139,7 +141,7 @@ class Proposal:
     @property
     def unaffordable(self) -> int:
         """How many courses a suggestion left out to stay within the caps."""
-        return sum(entry["reason"]["code"] == "over_budget" for entry in self.left_out)
+        return sum(entry.reason.code == "over_budget" for entry in self.omitted)
 
     @property
     def student_count(self) -> int:
@@ -170,6 +172,7 @@ class Planner:
         self.upload_ids = dataset.upload_ids()
         self.scale = GradingScale.of(dataset.department)
         self.bands = engine_bands(self.scale)
+        self._pass_fail = pass_fail_courses()
         self.enrolment = Registrations.load(self.upload_ids, scope).enrolment
         self._accounts = Accounts(Ledger.current(), self.enrolment)
 
@@ -190,7 +193,8 @@ class Planner:
         With `noisy`, it gives up accuracy before it gives up courses.
         """
         enrolment, budget = self.enrolment, self._accounts.budget
-        options, courses = _shared_options(self.bands), settings.courses or None
+        options: dict[str, Any] = {"bands": self.bands, "pass_fail": self._pass_fail}
+        courses = settings.courses or None
         plan: privacy.Plan
         try:
             if settings.kind == Kind.STATISTICS:
@@ -200,7 +204,7 @@ class Planner:
                 chosen = replace(
                     settings, epsilon=None, accuracy=plan.wanted_accuracy, courses=plan.courses
                 )
-                return replace(self._proposal(chosen), left_out=describe_left_out(plan.left_out))
+                return replace(self._proposal(chosen), omitted=plan.left_out)
             if settings.kind == Kind.PAIRS:
                 options |= {"cut": _cut(settings, self.bands), "accept_noise": noisy}
                 plan = privacy.suggest_pairs(enrolment, budget, pairs=settings.pairs, **options)
@@ -208,7 +212,7 @@ class Planner:
                 plan = privacy.suggest_rules(enrolment, budget, courses=courses, **options)
             else:
                 plan = privacy.suggest_score_list(
-                    enrolment, budget, course=_only_course(settings), pass_fail=options["pass_fail"]
+                    enrolment, budget, course=_only_course(settings), pass_fail=self._pass_fail
                 )
         except InputError as error:
             if error.code != _OVER_BUDGET:
@@ -225,5 +229,5 @@ class Planner:
         return self._proposal(replace(settings, epsilon=privacy.GRADE_CAP / privacy.MILLION))
 
     def _proposal(self, settings: Settings) -> Proposal:
-        plan = make_plan(self.enrolment, settings, self.bands)
-        return Proposal(settings, plan, describe_left_out(plan.left_out), self._accounts)
+        plan = make_plan(self.enrolment, settings, self.bands, self._pass_fail)
+        return Proposal(settings, plan, plan.left_out, self._accounts)

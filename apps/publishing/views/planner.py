@@ -72,14 +72,12 @@ def _problems(*forms: Form) -> list[str]:
 def _plan(planner: Planner, settings: Settings) -> dict[str, Any]:
     proposal = planner.propose(settings)
     plan = proposal.plan
+    whole = planner.cheapest_useful(settings) if proposal.unaffordable else proposal
     shown: dict[str, Any] = {
         "proposal": proposal,
         "plan": plan,
         "accuracy": f"{round(plan.accuracy, 1):g}",
-        "advice": proposal.advice,
-        "fits_from": (
-            planner.cheapest_useful(settings) if proposal.unaffordable else proposal
-        ).fits_from,
+        "fits_from": whole.fits_from,
         "guess": privacy.disclosure(plan.epsilon_per_grade),
         "ways_out": _ways_out(planner, settings, proposal),
     }

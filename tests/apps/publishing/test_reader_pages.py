@@ -1,0 +1,147 @@
+import csv
+import re
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from apps.publishing import selectors
+from apps.scores.models import GradingScale
+from tests.apps.publishing.classes import class_rows, in_terms, publish, publish_each_kind
+from tests.support.factories import STUDENT_NUMBER, make_dataset, make_user, signed_in
+
+
+def page(user, url):
+    response = signed_in(user).get(url if isinstance(url, str) else url.get_absolute_url())
+    assert response.status_code == 200
+    return response
+
+
+def test_a_release_reaches_its_audience_and_nobody_else(people):
+    dataset = make_dataset(people.department, class_rows() + class_rows(3, ["Seminar"]))
+    make_dataset(people.department, [("unread", "Seminar", 80)], dataset=dataset)
+    enrolled = publish(people, dataset, epsilon=2).publication
+    campus = publish(people, dataset, epsilon=2, audience="campus").publication
+    unread = make_user("unread", "student", people.department, student_number="unread")
+    for user in (people.student, people.supervisor, people.staff, people.admin):
+        assert list(selectors.readable_releases(user)) == [campus, enrolled]
+    for user in (unread, people.teacher, people.outsider):
+        assert list(selectors.readable_releases(user)) == [campus]
+        assert signed_in(user).get(enrolled.courses.first().get_absolute_url()).status_code == 404
+        assert page(user, campus.courses.first()).context["terms"] == []
+    assert not selectors.readable_releases(make_user("roleless", student_number="N00001"))
+
+
+@pytest.mark.parametrize(
+    ("visible", "policy", "own", "band"),
+    [
+        (True, "first", [(80, {})], "B"),
+        (False, "first", [(80, {})], None),
+        (True, "first", [(None, {})], None),
+        (True, "first", [(80, {"voided": True})], None),
+        (True, "first", [(75, {"kind": "makeup"}), (0, {})], "E"),
+        (True, "highest", [(None, {}), (75, {"kind": "makeup"})], "C"),
+    ],
+)
+def test_a_students_own_band_is_marked_once_their_score_is_visible(
+    people, visible, policy, own, band
+):
+    GradingScale.objects.create(department=people.department, retake_policy=policy)
+    rows = class_rows(69, ["Algebra"])[1:] + [(STUDENT_NUMBER, "Algebra", *each) for each in own]
+    dataset = make_dataset(people.department, rows, visible_to_students=visible)
+    course = publish(people, dataset).publication.courses.get()
+    marked = re.findall(
+        r'bar-row own">\s*<span><span [^>]+>(\w)<', page(people.student, course).text
+    )
+    assert marked == ([band] if band else [])
+    assert "Your band" not in page(people.supervisor, course).text
+
+
+def test_a_student_finds_a_course_and_compares_its_terms(people):
+    rows = class_rows(69, ["Zoology"], term="T1")
+    rows += [(f"Y{n}", name, 70, {"term": "T2"}) for n in range(69) for name in ("Art", "Zoology")]
+    dataset = make_dataset(people.department, rows)
+    for term in ("T2", "T1"):
+        publish(people, dataset, scope=in_terms(term), audience="campus")
+
+    def found(query):
+        rows = page(people.student, f"/published/?q={query}").context["rows"]
+        return [(course.name, course.terms) for course, _own, _rate in rows]
+
+    assert found("ZOO") == [("Zoology", "T2"), ("Zoology", "T1")]
+    assert found("%25") == found("x%00") == []
+    newest = selectors.readable_releases(people.student).last()
+    listed = page(people.student, newest).context["rows"]
+    assert [(course.name, own) for course, own, _ in listed] == [("Zoology", True), ("Art", False)]
+    compared = page(people.student, listed[0][0]).context["terms"]
+    assert [course.terms for course, _ in compared] == ["T1", "T2"]
+
+
+def test_each_kind_reads_as_words_and_downloads_as_a_table(people):
+    releases = publish_each_kind(people, make_dataset(people.department, class_rows(1500)))
+    texts = [page(people.student, release.publication).text for release in releases]
+    assert "Why are the figures approximate?" in texts[0]
+    assert re.search(r"80 or more in Algebra, about \d+% also had 80 or more in Biology", texts[1])
+    assert "Staff chose the pairs" in texts[1]
+    assert re.search(r"in band \w in \w+, about \d+% were in band \w in", texts[2])
+    assert "Do not read these as real scores" in texts[3]
+    course = releases[0].publication.courses.first()
+    assert "80 or more in Algebra" in page(people.student, course).text
+
+    downloads = [page(people.student, f"/published/{each.pk}/download/") for each in releases]
+    tables = [list(csv.reader(file.text.splitlines()))[1:] for file in downloads]
+    assert list(map(len, tables)) == [18, 6, 2 * releases[2].publication.rules.count(), 1500]
+    ends = [str(course.figures["bands"]["A"][end]) for end in ("count", "low", "high")]
+    assert tables[0][0] == ["Algebra", "2023-1", "1500", "Students in band A (90–100)", *ends]
+
+
+def test_names_stay_text(people):
+    rows = class_rows(69, ["=1+1", "<b>%(x)s"])
+    release = publish(people, rows, title="<b>../x", epsilon=2)
+    ids = tuple(release.publication.courses.values_list("course", flat=True))
+    pairs = publish(people, release.dataset, kind="pairs", pairs=(ids,), epsilon=2, title="<b>")
+    shown = [release.publication, pairs.publication, *release.publication.courses.all()]
+    for url in ["/published/", "/published/?q=<b>", "/my-privacy/", *shown]:
+        assert "<b>" not in page(people.student, url).text
+    planner = f"/publishing/new/{release.dataset_id}/"
+    for url in ["/publishing/", release, f"/publishing/{pairs.pk}/record/", planner]:
+        assert "<b>" not in page(people.staff, url).text
+    file = page(people.student, f"/published/{release.pk}/download/")
+    assert "\n'=1+1," in file.text
+    assert "/" not in file["Content-Disposition"]
+
+
+def query_counts(user, urls):
+    client, counts = signed_in(user), []
+    for url in urls:
+        with CaptureQueriesContext(connection) as queries:
+            assert client.get(url).status_code == 200
+        counts.append(len(queries))
+    return counts
+
+
+def test_no_pages_query_count_grows_with_the_data(people):
+    def counts(release):
+        found = release.publication
+        reader = ["/published/", "/published/?q=course", "/my-privacy/", found.get_absolute_url()]
+        reader += [found.courses.first().get_absolute_url(), f"/api/v1/published/{found.pk}/"]
+        staff = ["/publishing/", "/privacy-budget/", f"/publishing/new/{release.dataset_id}/"]
+        staff += [
+            f"/publishing/{found.pk}/",
+            f"/publishing/{found.pk}/record/",
+            "/api/v1/releases/",
+        ]
+        return query_counts(people.student, reader), query_counts(people.staff, staff)
+
+    def published(students, courses):
+        rows = class_rows(students, [f"Course {n}" for n in range(courses)])
+        dataset = make_dataset(people.department, rows, visible_to_students=True)
+        ids = sorted(set(dataset.uploads.values_list("attempts__section__course", flat=True)))
+        pairs = tuple((ids[0], other) for other in ids[1:])
+        publish(people, dataset, kind="pairs", pairs=pairs, epsilon=0.1, accept_noise=True)
+        return publish(people, dataset, epsilon=0.1, accept_noise=True)
+
+    small = counts(published(100, 2))
+    assert small[0] == [6, 8, 7, 9, 10, 7]
+    published(120, 5)
+    assert counts(published(150, 40)) == small
