@@ -1,0 +1,112 @@
+from io import BytesIO
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+from lxml import html
+from python_calamine import CalamineWorkbook
+
+from apps.jobs.running import run_queued
+from apps.scores.forms.reviewing import ROLE_NAMES
+from apps.scores.models import Dataset, Term, Upload
+from eduanalytics.engines.sheets import ROLES
+
+
+@pytest.fixture
+def press(staff):
+    """Submit the preview's form as a browser would, after setting controls by their labels."""
+
+    def submit(upload, button, settings=None):
+        url = reverse("scores:review", args=[upload.pk])
+        (form,) = html.fromstring(staff.get(url).text).find_class("review")
+        values = dict(form.form_values())
+        labels = {label.text_content().strip(): label for label in form.iter("label")}
+        for text, value in (settings or {}).items():
+            control = labels[text].find("input") if value is True else labels[text].for_element
+            values[control.name] = value
+        response = staff.post(url, values | {button: ""})
+        run_queued()
+        upload.refresh_from_db()
+        return response
+
+    return submit
+
+
+def test_every_role_has_a_name():
+    assert set(ROLE_NAMES) == set(ROLES)
+
+
+def test_staff_see_the_preview_before_a_clean_file_commits(staff, press):
+    file = SimpleUploadedFile("Autumn.csv", "学号,数学\n0041,80\n".encode())
+    staff.post(reverse("scores:upload"), {"file": file, "mode": "add"})
+    run_queued()
+    assert not Dataset.objects.exists()
+    press(Upload.objects.get(), "commit")
+    assert Dataset.objects.get().name == "Autumn"
+
+
+def test_a_finding_is_marked_at_its_cell_and_can_be_downloaded(staff, send):
+    rows = "".join(f"{1000 + 3 * n},80\n" for n in range(40))
+    upload = send(f"学号,<b>数学\n{rows}2000,=1+1\n")
+    page = html.fromstring(staff.get(reverse("scores:review", args=[upload.pk])).text)
+    assert page.get_element_by_id("sheet1-B42").text == "=1+1"
+    assert page.xpath("//a[@href='#sheet1-B42']")
+    assert not page.xpath("//b | //*[@name='commit']")
+    content = staff.get(reverse("scores:findings", args=[upload.pk])).content
+    first = CalamineWorkbook.from_filelike(BytesIO(content)).get_sheet_by_index(0).to_python()[1]
+    assert first[:4] == ["Error", "", "B42", 1]
+
+
+def test_columns_words_terms_and_bad_rows_are_corrected_on_the_page(send, press, held):
+    upload = send(
+        "sid,dept,level,block,grade\nS1,M,100,Lent,A\nS1,M,100,Easter,B\nS2,M,100,Lent,S\n"
+        "S3,M,100,Lent,AU\nS4,M,100,Lent,X\nS5,M,100,Lent,A\nS5,M,100,Lent,C\n"
+    )
+    press(upload, "read", {"B dept": "course", "C level": "course", "D block": "term"})
+    meanings = {"Meaning of S": "passed", "Meaning of AU": "none", "Score for X": "61"}
+    assert "number of its own" in press(upload, "read", {"Lent": "1"}).text
+    press(upload, "read", meanings | {"Lent": "1", "Easter": "2"})
+    assert upload.error_count == 1
+    press(upload, "read", {"Leave out the rows and cells that have errors": True})
+    press(upload, "commit")
+    assert held(upload.dataset.upload_ids(), "score") == [
+        ("S1", "M 100", "A", 95),
+        ("S1", "M 100", "B", 85),
+        ("S2", "M 100", "S", None),
+        ("S4", "M 100", "X", 61),
+    ]
+    assert [term.name for term in Term.objects.all()] == ["Lent", "Easter"]
+
+
+def test_header_row_layout_and_full_marks_are_corrected_on_the_page(send, press, held):
+    upload = send("a,b\nwho,points\n1001,120\n1005,75\n", review=True)
+    press(upload, "read", {"Header row": "2"})
+    press(upload, "read", {"A who": "student", "B points": "score", "Layout": "course"})
+    press(upload, "read", {"Course": "Maths", "points": "150"})
+    press(upload, "commit")
+    assert held([upload.pk], "score") == [("1001", "Maths", "120", 80), ("1005", "Maths", "75", 50)]
+
+
+def test_a_course_code_is_chosen_on_the_page(send, press, held):
+    send("学号,课程代码,课程名称,成绩\n0041,M1,数学,80\n0042,M2,数学,70\n")
+    upload = send("学号,课程名称,成绩\n0043,数学,60\n")
+    press(upload, "read", {"数学": "M1"})
+    press(upload, "commit")
+    assert held([upload.pk], "section__course__code") == [("0043", "数学", "60", "M1")]
+
+
+def test_changes_that_were_not_previewed_are_not_committed(send, press):
+    upload = send("学号,数学,英语\n0041,80,70\n", review=True)
+    press(upload, "commit", {"C 英语": "ignore"})
+    assert upload.needs_review
+    assert upload.summary["courses"] == 1
+
+
+def test_a_stale_page_commits_nothing(staff, send, press):
+    upload = send("学号,数学\n0041,80\n", review=True)
+    stale = {"seen": upload.job_id, "commit": ""}
+    press(upload, "read")
+    for page in ("scores:review", "scores:batch"):
+        staff.post(reverse(page, args=[upload.pk]), stale)
+    run_queued()
+    assert not Dataset.objects.exists()

@@ -1,0 +1,62 @@
+import pytest
+from django.urls import reverse
+
+from apps.scores.models import Section
+from tests.support.factories import make_user, signed_in
+
+SHEET = """学号,学期,课程名称,教学班,任课教师,考试性质,成绩
+0041,2023-2024-1,数学,01,王老师,,55
+0041,2024-2025-1,数学,09,李老师,重修,73.25
+0042,2023-2024-1,数学,02,赵老师,,37.25
+"""
+
+
+@pytest.fixture
+def sections(people, send):
+    people.teacher.name = "王老师"
+    people.teacher.save()
+    send(SHEET)
+    return {section.name: section.pk for section in Section.objects.all()}
+
+
+def taught(user):
+    return [row["name"] for row in signed_in(user).get("/api/v1/sections/").json()["results"]]
+
+
+def test_a_name_in_a_file_only_suggests_a_teacher(people, staff, sections):
+    for username in ("li1", "li2"):
+        make_user(username, "teacher", people.department, name="李老师")
+    assert taught(people.teacher) == []
+    staff.post(reverse("scores:sections"), {"sections": list(sections.values())})
+    assert taught(people.teacher) == ["01"]
+    assert Section.objects.filter(teachers=None).count() == 2
+
+
+def test_a_teacher_sees_the_scores_of_their_own_sections_only(people, staff, send, sections):
+    own, other = (reverse("scores:section", args=[sections[name]]) for name in ("01", "02"))
+    staff.post(own, {"teachers": [people.teacher.pk]})
+    send(SHEET.replace("55", "56"))
+    send(SHEET.replace("55", "57"), review=True)
+    teacher = signed_in(people.teacher)
+    page = teacher.get(own).text
+    assert ">56<" in page
+    assert not any(text in page for text in (">55<", ">57<", "73.25", "37.25", "0042"))
+    scores = teacher.get(f"/api/v1/sections/{sections['01']}/scores/").json()["results"]
+    assert [(row["student"], row["score"]) for row in scores] == [("0041", 56)]
+    assert teacher.get(other).status_code == 404
+    assert teacher.get(f"/api/v1/sections/{sections['02']}/scores/").status_code == 404
+    staff.post(own)
+    assert teacher.get(own).status_code == 404
+
+
+def test_only_staff_assign_and_only_the_departments_teachers(people, staff, sections):
+    def put(client, *usernames):
+        route = f"/api/v1/sections/{sections['01']}/teachers/"
+        return client.put(route, {"teachers": usernames}, "application/json")
+
+    assert [put(staff, name).status_code for name in ("outsider", "student", "nobody")] == [400] * 3
+    assert put(staff, "teacher").json()["teachers"] == ["teacher"]
+    teacher = signed_in(people.teacher)
+    assert put(teacher).status_code == 403
+    assert teacher.post(reverse("scores:section", args=[sections["01"]])).status_code == 403
+    assert teacher.post(reverse("scores:sections"), {"sections": sections["02"]}).status_code == 403
