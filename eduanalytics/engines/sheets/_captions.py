@@ -19,13 +19,13 @@ def is_caption(cells: Sequence[str]) -> bool:
 
 
 def _line(cells: Sequence[str]) -> str:
-    """A label alone in its cell, followed by its value, needs no colon."""
+    """A label in its own cell needs no colon, if just one value follows it."""
     texts = [text for text in cells if text]
-    values = [fold(text) not in HEADINGS and not is_caption([text]) for text in texts[1:]]
-    return "\t".join(
-        f"{text}:" if has_value and fold(text) in CAPTIONS else text
-        for text, has_value in zip(texts, [*values, False], strict=False)
-    )
+    is_value = [fold(text) not in HEADINGS and not is_caption([text]) for text in texts]
+    for place, text in enumerate(texts):
+        if fold(text) in CAPTIONS and is_value[place + 1 : place + 3] in ([True], [True, False]):
+            texts[place] += ":"
+    return "\t".join(texts)
 
 
 def read_caption(lines: Sequence[Sequence[str]]) -> dict[str, str]:

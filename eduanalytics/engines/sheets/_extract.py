@@ -195,7 +195,7 @@ class Extractor:
         """The rows in groups, each with its stated full marks. `maxima` is a row of them."""
         chosen = self._mapping.full_marks.get(heading.name)
         if chosen or not plan.maximum:
-            stated = stated_full_marks(plan.table, heading, maxima)
+            stated = stated_full_marks(plan, heading, maxima)
             yield fields, chosen or (None if stated == 100 else stated)
             return
         column = plan.table.grid.convert(fields["row"], plan.maximum.column, plain_number, float)

@@ -207,14 +207,14 @@ def _course_slots(headings: Sequence[Heading]) -> Iterator[Sequence[Heading]]:
         yield [*headings[: edges[0]], *plain[start:end]]
 
 
-def _add_sections(grid: Grid, headers: list[_Header], captions: Sequence[int]) -> list[_Header]:
+def _add_sections(grid: Grid, headers: list[_Header], captions: Collection[int]) -> list[_Header]:
     """A caption among the records starts a table anew under the header above it."""
     tops = [top for top, _, _ in headers]
     sections = []
     for row in captions:
         place = bisect(tops, row) - 1
         follows = row + 1 < grid.height and any(map(is_number, grid.row(row + 1)))
-        if place >= 0 and row >= headers[place][1] and follows and row + 1 not in tops:
+        if place >= 0 and row >= headers[place][1] and follows and row + 1 not in tops[place + 1 : place + 2]:
             sections.append((row + 1, row + 1, headers[place][2]))
     return sorted(headers + sections, key=lambda header: header[0])
 
@@ -249,7 +249,7 @@ def find_tables(
         return []
     if header_row is None:
         _check_rows_above(grid, headers[0][0], next(iter(students.values())), report)
-    captions = caption_rows(grid)
+    captions = set(caption_rows(grid))
     headers = _add_sections(grid, headers, captions)
     filled = np.count_nonzero(grid.codes, axis=1)
     report.skip("title_rows", grid, np.flatnonzero(filled[: headers[0][0]]))
@@ -279,7 +279,7 @@ def find_tables(
         for panel in _panels(headings)
     ]
     # A header directly above its first section has no records of its own.
-    return [t for t in tables if not set(captions).issuperset(t.rows[:9].tolist())] or tables[:1]
+    return [t for t in tables if not captions.issuperset(t.rows[:9].tolist())] or tables[:1]
 
 
 def unread_table(grid: Grid, header_row: int | None) -> Table:

@@ -229,6 +229,6 @@ def plan_table(table: Table, mapping: SheetMapping, parser: GradeParser, *, name
     for heading in free:
         if words.FULL_MARKS.fullmatch(_word(heading)):
             plan.maximum = heading
-        elif heading in unknown and heading not in plan.doubtful:
+        elif heading in unknown and not words.OTHER_SITTING.match(_word(heading)):
             plan.roles |= {heading.column: role} if (role := contents.note_role(heading)) else {}
     return plan

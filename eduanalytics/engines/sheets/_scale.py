@@ -8,7 +8,8 @@ import numpy as np
 from eduanalytics.engines.sheets._findings import Report
 from eduanalytics.engines.sheets._grid import Ints
 from eduanalytics.engines.sheets._header import Heading, Table
-from eduanalytics.engines.sheets._values import Result, plain_number
+from eduanalytics.engines.sheets._layout import Plan
+from eduanalytics.engines.sheets._values import Result, is_number, plain_number
 from eduanalytics.engines.sheets._vocabulary import FULL_MARKS, HEADINGS, fold, heading_word
 
 _STATED = re.compile(
@@ -35,20 +36,26 @@ def _in_heading(heading: Heading) -> float | None:
 
 
 def full_marks_row(table: Table, first_grade: int) -> int | None:
-    """A row labelled 满分 at the top or the foot of a table."""
-    for row in (*table.rows[:_EDGE_ROWS].tolist(), *table.rows[-_EDGE_ROWS:].tolist()):
-        if any(FULL_MARKS.fullmatch(fold(text)) for text in table.grid.row(row)[:first_grade]):
+    """A row labelled 满分 next to a table's header, or at its foot."""
+    above = range(max(0, table.header_row - 2), table.header_row)
+    for row in (*above, *table.rows[:_EDGE_ROWS].tolist(), *table.rows[-_EDGE_ROWS:].tolist()):
+        cells = table.grid.row(row)
+        labelled = any(FULL_MARKS.fullmatch(fold(text)) for text in cells[:first_grade])
+        if labelled and (
+            row not in above or all(map(is_number, filter(None, cells[first_grade:])))
+        ):
             return int(row)
     return None
 
 
-def stated_full_marks(table: Table, heading: Heading, row: int | None) -> float | None:
+def stated_full_marks(plan: Plan, heading: Heading, row: int | None) -> float | None:
     """The maximum that the heading, the `row` of full marks or the caption gives a column."""
     if "percentage" in fold(heading.label):
         return None
-    cell = "" if row is None else table.grid.text(row, heading.column)
+    cell = "" if row is None else plan.table.grid.text(row, heading.column)
     # Above a course total, the caption's 满分 may be that of the exam paper alone.
-    caption = "" if "总评" in heading.label else table.caption.get("full_marks", "")
+    applies = plan.layout == "course" and "总评" not in heading.label
+    caption = plan.table.caption.get("full_marks", "") if applies else ""
     stated = (_in_heading(heading) or 0, plain_number(cell), plain_number(caption))
     return next((full for full in stated if full > 0), None)
 

@@ -94,7 +94,7 @@ def _summaries(plan: Plan, rows: Ints, kinds: Ints, first_evidence: int) -> Mask
     summary = _any_cell(grid, rows, [*lead, *plan.shared("course")], is_surely_summary)
     # Max and Min are also people, so a name marks a summary only in Chinese or with no number.
     names = plan.shared("student_name")
-    summary |= _any_cell(grid, rows, names, lambda text: not text.isascii() and is_summary(text))
+    summary |= _any_cell(grid, rows, names, lambda t: not t.isascii() and is_surely_summary(t))
     # In a long table, a row with no number may continue the student above.
     continues = grid.codes[np.ix_(rows, plan.shared("course", "course_code"))].any(axis=1)
     unnumbered = (kinds != _NUMBER) & ~((kinds == _BLANK) & continues)
@@ -145,7 +145,7 @@ def student_rows(
     table, grid = plan.table, plan.table.grid
     student, names = plan.shared("student")[0], plan.shared("student_name")
     span = slice(table.headings[0].column, table.headings[-1].column + 1)
-    rows = table.rows[grid.codes[:, span].any(axis=1)[table.rows]]
+    rows = table.rows[grid.codes[table.rows, span].any(axis=1)]
     kinds = _classify_rows(grid, rows, student)
 
     test = _any_cell(grid, rows, names, lambda text: fold(text) in words.TEST_STUDENT)

@@ -14,6 +14,7 @@ REGULAR, MAKEUP, RETAKE = range(3)
 SCIENTIFIC = re.compile(r"\d([.,]\d+[eE]\+?|[eE]\+)\d+")
 _WRAPPER = re.compile(r"""="(.*)"|['’‘`](.*)""")
 _NUMBER = re.compile(r"([-+]?(?:\d+(?:[.,]\d+)?|\.\d+)(?:e[-+]\d\d?)?)\.?(分|%)?", re.ASCII)
+_PLAIN = re.compile(r"\d{1,30}(\.\d+)?", re.ASCII)
 _DATE = re.compile(
     r"\d{4}[-/.年]\d\d?[-/.月]\d.*|\d\d?/\d\d?/\d{4}.*|\d+:\d\d.*|\d+月\d+日|\d+days?,.*"
 )
@@ -50,6 +51,8 @@ def student_number(text: str) -> str:
 
 def plain_number(text: str) -> float:
     """The number in a cell, or NaN."""
+    if _PLAIN.fullmatch(text):
+        return float(text)
     found = _NUMBER.fullmatch(fold(unwrap(text)))
     return float(found[1].replace(",", ".")) if found else math.nan
 
@@ -135,6 +138,8 @@ class GradeParser:
 
     def parse(self, text: str, full_marks: float = 100) -> tuple[Result, ...] | str:
         """The attempts in a cell, or the code of the finding that it deserves."""
+        if full_marks == 100 and _PLAIN.fullmatch(text) and text not in self._meanings:
+            return (Result(text, float(text)),) if float(text) <= 100 else "out_of_range"
         word = fold(unwrap(text))
         if word in self._meanings and self._meanings[word] is None:
             return ()

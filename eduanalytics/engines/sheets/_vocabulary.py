@@ -15,6 +15,7 @@ _SIMPLIFIED = (
 _FOLDED = str.maketrans(_TRADITIONAL + "−–—【】〔〕", _SIMPLIFIED + "---[][]", "_\u200b\ufeff")
 
 
+@lru_cache(maxsize=2**16)
 def fold(text: str) -> str:
     """Text without differences of width, case, spacing or traditional characters.
 
@@ -65,12 +66,12 @@ HEADINGS = _by_word({
         flag""",
     "voided": "是否成绩作废 成绩是否作废 是否作废 成绩作废 作废 cjsfzf voided void",
     "component": "成绩分项 分项名称 成绩项目 分项 component gradeitem assessment",
-    "score": """总评 总评成绩 课程总评 课程总分 课程总计 课程总成绩 期末总评 学期总评 总评分 finalscore coursetotal
-        weightedtotal overallgrade finalgrade finalmark 
-        calculatedfinalgradenumerator coursegrade 总成绩
-        综合成绩 课程成绩 zcj 成绩 cj 正考成绩 正考 初考成绩 初修成绩 原成绩 最终成绩 原始成绩
-        有效成绩 百分制成绩 百分成绩 考核成绩 最终得分 综合得分 总得分 分数 得分 score mark
-        marks totalscore totalmarks total overall 总分 grade lettergrade result 成绩等级 等级""",
+    "score": """总评 总评成绩 课程总评 课程总分 课程总计 课程总成绩 期末总评 学期总评 总评分
+        finalscore coursetotal weightedtotal overallgrade finalgrade finalmark
+        calculatedfinalgradenumerator coursegrade 总成绩 综合成绩 课程成绩 zcj 成绩 cj 正考成绩
+        正考 初考成绩 初修成绩 原成绩 最终成绩 原始成绩 有效成绩 百分制成绩 百分成绩 考核成绩
+        最终得分 综合得分 总得分 分数 得分 score mark marks totalscore totalmarks total overall
+        总分 grade lettergrade result 成绩等级 等级""",
     "makeup_score": "补考成绩 补考 补考分数 bkcj makeup makeupscore resit resitscore resitmark",
     "retake_score": "重修成绩 重修 cxcj retake retakescore retakegrade",
 })  # fmt: skip
@@ -98,6 +99,9 @@ COMPONENT = re.compile(
     r"|finalexam|finalpoints).*|(lab|exam|test|hw|project|essay|final|coursework|q|week)s?\d*"
     r"|(测验|作业):.*|.*(pointsgrade|完成数|百分比|到课率|出勤率|次数|时长|讨论数|签到方式)"
 )
+OTHER_SITTING = re.compile(
+    r"平时|期中|实验|作业|考勤|补考.+|重修.+|midterm|quiz|lab|attend|resit.+"
+)
 SERIAL = re.compile(r"序号?|编号|行号|no\.?|#|index|row|serial(number)?|unnamed:\d+|id")
 ROW_STATISTIC = re.compile(
     r".*(排名|名次|排序|位次|总分|合计|总计|总成绩|平均分?|平均成绩|平均值|均分)|rank(ing)?|total|sum|position"
@@ -121,8 +125,8 @@ SUMMARY_ROW = re.compile(
     r"|(class|grand|sub|overall)?(total|average|mean|avg|median|sum|count|max(imum)?|min(imum)?"
     r"|std(ev)?|sd|credits?|weights?)s?([:(].*)?|[1-9]?0[-~](\d9|100)分?"
 )
-NAMED_LIKE_A_SUMMARY = re.compile(r"统计.*|credits?|weights?")
-"""Courses, classes and majors that SUMMARY_ROW would take for a summary."""
+NAMED_LIKE_A_SUMMARY = re.compile(r"统计.*|credits?|weights?|[^班总]平均")
+"""Courses, classes and people that SUMMARY_ROW would take for a summary."""
 TEST_STUDENT = {"student,test", "teststudent", "测试学生", "学生,测试"}
 
 BLANKS = {"", "-", "--", "---", "/", "\\", "n/a", "na", "null", "none", "nan", "无", "未选", "未修"}
@@ -222,5 +226,6 @@ def status_asked(heading: str) -> str:
     >>> status_asked("是否缓考"), status_asked("缺考标记"), status_asked("是否通过")
     ('deferred', 'absent', '')
     """
-    status = STATUS_WORDS.get(re.sub(r"^是否|标[记志识]$|\?$", "", heading_word(heading)), "")
-    return "" if status in ("passed", "failed") or len(heading) < 2 else status
+    asked = re.fullmatch(r"(?:是否)?([一-鿿]{2,4}?)(?:标[记志识])?", heading_word(heading))
+    status = STATUS_WORDS.get(asked[1], "") if asked else ""
+    return "" if status in ("passed", "failed") else status

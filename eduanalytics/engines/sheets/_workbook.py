@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from lxml import etree
 
 from eduanalytics.engines import InputError, Progress, gettext_noop
 from eduanalytics.engines.sheets._grid import (
@@ -31,6 +32,7 @@ _WORKBOOK_PART = re.compile(r"(?i)xl[/\\]workbook\.(xml|bin)")
 _XLS_PASSWORD = re.compile(rb"(?s)\x09\x08\x10\0\0\x06\x05\0.{12}(\x86\0\0\0)?\x2f\0")
 _MANIFEST = "META-INF/manifest.xml"
 _ZIP_FAULTS = (
+    etree.XMLSyntaxError,
     zipfile.BadZipFile,
     zlib.error,
     EOFError,
@@ -140,10 +142,10 @@ def _grid(sheet: dict[str, Any], marks: Marks) -> Grid:
     codes = np.frombuffer(cells, np.int32).reshape(height, -1)
     if margin := width - codes.shape[1]:
         codes = np.pad(codes, ((0, 0), (margin, 0)))
-    for (row, column), text in marks.cells.items():
-        if 0 <= row < height and column < width:
-            codes[row, column] = len(texts)
-            texts.append(text)
+    rows, columns, shown = (np.array(a, np.int32) for a in (marks.rows, marks.columns, marks.codes))
+    inside = (rows >= 0) & (rows < height) & (columns < width)
+    codes[rows[inside], columns[inside]] = len(texts) + shown[inside]
+    texts += marks.texts.texts()
     return Grid(
         sheet["name"],
         *tidy(codes, texts, sheet["merges"]),

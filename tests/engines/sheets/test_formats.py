@@ -118,7 +118,7 @@ def test_a_hidden_sheet_is_read_only_when_chosen():
 @pytest.mark.parametrize(
     ("value", "style", "remark"),
     [
-        (0.85, "0%", "tiny_score@C3"),
+        (0.85, "0.00", "tiny_score@C3"),
         (datetime.date(2024, 5, 6), "m/d", "date_as_grade@C3"),
         (datetime.time(8, 5), "h:mm", "date_as_grade@C3"),
         (True, "General", "unknown_word@C3"),
@@ -129,6 +129,17 @@ def test_a_cell_of_another_type(value, style, remark):
         book.worksheets()[0].write("C3", value, book.add_format({"num_format": style}))
 
     assert remarks(read(workbook({"Sheet1": TABLE}, edit))) == [remark]
+
+
+def test_percentages_and_leading_zeros_that_are_only_formats():
+    def edit(book):
+        sheet = book.worksheets()[0]
+        sheet.write_column("A2", [41, 42], book.add_format({"num_format": "0000"}))
+        sheet.write("C2", 0.815, book.add_format({"num_format": "0.0%"}))
+        sheet.write_formula("C3", "=11/20", book.add_format({"num_format": 9}), 0.55)
+
+    reading = read(workbook({"Sheet1": TABLE}, edit))
+    assert (remarks(reading), scores(reading)) == ([], SCORES)
 
 
 def test_a_numeric_cell_keeps_fifteen_digits_of_a_student_number():
@@ -144,8 +155,8 @@ def test_a_course_merged_down_over_its_students():
     cells = "<tr><td rowspan=2>体育<td>0041<td>81<tr><td>0042<td>55"
     xml = (
         '<Row><Cell ss:MergeDown="1"><Data>体育</Data></Cell><Cell><Data>0041</Data></Cell>'
-        '<Cell><Data>81</Data><Comment><Data>99</Data></Comment></Cell></Row><Row><Cell ss:Index="2">'
-        "<Data>0042</Data></Cell><Cell><Data>55</Data></Cell></Row>"
+        "<Cell><Data>81</Data><Comment><Data>99</Data></Comment></Cell></Row>"
+        '<Row><Cell ss:Index="2"><Data>0042</Data></Cell><Cell><Data>55</Data></Cell></Row>'
     )
     for data in (
         as_xlsx(rows, lambda sheet: sheet.merge_range("A2:A3", "体育")),
