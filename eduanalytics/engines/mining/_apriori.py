@@ -1,6 +1,7 @@
 """Frequent itemsets by Apriori, split by their rarest item."""
 
 import itertools
+import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -67,13 +68,17 @@ def apriori(
         return Itemsets(np.empty((0, 1), np.int32), np.empty(0, np.int32))
     begin, end, groups = columns.begin[names], columns.end[names], columns.groups[names]
     ranked = (columns.students, begin, end, np.cumsum(end - begin) - (end - begin))
-    listed = kernels.list_rows(columns.students, begin, end, columns.student_count)
+    kind = np.uint16 if len(names) <= 2**16 else np.uint32
+    listed = kernels.list_rows(columns.students, begin, end, columns.student_count, kind)
     longest = min(max_length or kernels.DEEPEST, kernels.DEEPEST - 1)
     found: list[int] = []
+    scratch = threading.local()
 
     def grow(firsts: Ints) -> Ints:
-        # Only the pages that get written take up memory.
-        nodes = np.empty((max(limit - sum(found), 0), 4), np.int32)
+        if not hasattr(scratch, "nodes"):
+            # Only the pages that get written take up memory.
+            scratch.nodes = np.empty((limit, 4), np.int32)
+        nodes = scratch.nodes[: max(limit - sum(found), 0)]
         used = kernels.grow(nodes, firsts, ranked, listed, groups, min_count, longest)
         found.append(limit + 1 if used < 0 else used)
         if sum(found) > limit:
