@@ -1,11 +1,20 @@
 """Compare the searches on eight public tables: `python -m benchmarks.reduction_comparison DIR`."""
 
+import json
+import subprocess
 import sys
 
-from benchmarks.reduction_tables import TABLES, folder_parser, load, report
-from eduanalytics.engines.reduction import compare_searches
+from benchmarks.reduction_tables import TABLES, folder_parser, report
+from eduanalytics.engines.reduction import Comparison
 
 MUST_SAVE = ("forest_types", "qsar_biodeg")
+# Spambase at one σ takes about as long as all the other tables at twenty.
+OPTIONS = {"spambase": ["--sigma", "0.1"]}
+
+
+def compare(file, *options):
+    command = [sys.executable, "-m", "eduanalytics", "compare", file, "--json", *options]
+    return Comparison.from_json(json.loads(subprocess.check_output(command)))
 
 
 def print_row(table, method):
@@ -24,7 +33,6 @@ def print_row(table, method):
 def main():
     parser = folder_parser(__doc__)
     parser.add_argument("--tables", nargs="+", choices=TABLES, default=TABLES)
-    parser.add_argument("--tolerance", type=float, default=0.05)
     args = parser.parse_args()
     print(
         "| Table | Method | ms | Speed-up | Evaluations | Size "
@@ -32,7 +40,7 @@ def main():
     )
     savings = {}
     for name in args.tables:
-        methods = compare_searches(*load(args.folder, name), tolerance=args.tolerance).methods
+        methods = compare(args.folder / f"{name}.csv", *OPTIONS.get(name, ())).methods
         for method in methods:
             print_row(name, method)
         evaluations = {method.method: method.evaluations for method in methods}

@@ -13,13 +13,13 @@ from eduanalytics.engines.reduction import Evidence, Indicator, Reduction
 
 MOST_BARS = 15
 _MOST_DOTS = 600
-_LONGEST_TICK = 16
+_LONGEST_TICK = 20
 _GOLDEN = 0.618034  # spreads consecutive dots evenly across their strip
 
 
 def _ticks(names: Sequence[str], first: int = 0) -> dict[str, Any]:
     """An axis of names, which stay apart even if they look like numbers or are cut short."""
-    short = [name if len(name) <= _LONGEST_TICK else f"{name[:_LONGEST_TICK]}…" for name in names]
+    short = [name if len(name) <= _LONGEST_TICK else f"{name[:12]}…{name[-7:]}" for name in names]
     return {
         "tickvals": list(range(first, first + len(names))),
         "ticktext": [f"{label(name)} " for name in short],

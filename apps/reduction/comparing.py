@@ -15,7 +15,7 @@ class Side:
 
     standing: wording.Standing
     p_adjusted: str
-    chosen: float | None
+    trend: str
 
 
 def _sides(result: Reduction) -> dict[str, Side]:
@@ -23,7 +23,7 @@ def _sides(result: Reduction) -> dict[str, Side]:
         one.name: Side(
             wording.standing(result, one),
             "" if one.p_adjusted is None else wording.p_value(one.p_adjusted),
-            one.chosen,
+            wording.trend(result, one),
         )
         for one in wording.ranked(result)
     }
@@ -41,8 +41,11 @@ def by_indicator(first: Reduction, second: Reduction) -> list[tuple[str, list[Si
 def agreement(first: Run, second: Run) -> list[str]:
     """Where the two agree, and how little a difference or an agreement may mean."""
     one, other = first.reduction, second.reduction
-    shared = {"names": wording.listed(name for name in one.leading if name in other.leading)}
-    if one.confirmed and other.confirmed:
+    names = [name for name in one.leading if name in other.leading]
+    shared = {"names": wording.listed(names)}
+    if not names:
+        sentences = [gettext("No indicator is named by both.")]
+    elif one.confirmed and other.confirmed:
         sentences = [gettext("Confirmed as key in both: %(names)s.") % shared]
     else:
         template = gettext(

@@ -15,7 +15,6 @@ from apps.ui.downloads import download
 from apps.ui.spreadsheets import Sheet, to_xlsx
 from eduanalytics.engines.reduction import Reduction
 
-_MOST_COURSES = 40
 _MOST_VERDICT_COLUMNS = 8
 
 
@@ -25,13 +24,16 @@ def _comments(run: Run) -> Iterator[str]:
 
 
 def _table(document: Document, listing: listings.Listing) -> None:
+    document.heading(listing.title)
+    if listing.note:
+        document.note(listing.note)
     document.table(
         [column.title for column in listing.columns],
         ([text for _column, text in row] for row in listing.written()),
         weights=[column.weight for column in listing.columns],
     )
-    for note in filter(None, (listing.note, listing.remainder)):
-        document.note(note)
+    if listing.remainder:
+        document.note(listing.remainder)
 
 
 def _conclusion(document: Document, run: Run) -> None:
@@ -44,9 +46,7 @@ def _conclusion(document: Document, run: Run) -> None:
         if sentences := wording.about(one):
             document.paragraph(f"{one.name} · {' '.join(sentences)}")
     if result.leading and len(result.classes) <= _MOST_VERDICT_COLUMNS:
-        averages = listings.means(result)
-        document.heading(averages.title)
-        _table(document, averages)
+        _table(document, listings.means(result))
 
 
 def _resamples(document: Document, result: Reduction) -> None:
@@ -74,11 +74,10 @@ def _word_report(run: Run) -> bytes:
     for number, stage in enumerate(wording.stages(result), 1):
         document.paragraph(f"{number}. {stage.title} · {stage.outcome}", bold=True)
         document.paragraph(stage.method)
-    if alternatives := wording.alternatives(result):
-        document.paragraph(alternatives)
-    weak = (listing.first(_MOST_COURSES) for listing in listings.weak_courses(result, run.ratings))
+        if number == 1 and (alternatives := wording.alternatives(result)):
+            document.paragraph(alternatives)
+    weak = listings.weak_courses(result, run.ratings, most=listings.MOST_COURSES)
     for listing in (listings.indicators(result), *listings.search(result), *weak):
-        document.heading(listing.title)
         _table(document, listing)
     document.heading(gettext("The method, for a reviewer"))
     document.paragraph(wording.method(result))

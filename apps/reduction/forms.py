@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -95,8 +96,10 @@ class SettingsForm(forms.Form):
         label=_("Seed of the resamples"), help_text=_("The same seed gives the same result.")
     )
 
-    def __init__(self, *args: Any, settings: ReductionSettings | None = None) -> None:
-        super().__init__(*args, initial=(settings or ReductionSettings()).to_json())
+    def __init__(
+        self, data: QueryDict | None = None, settings: ReductionSettings | None = None
+    ) -> None:
+        super().__init__(data, initial=(settings or ReductionSettings()).to_json())
 
 
 class CommentForm(forms.ModelForm[Comment]):

@@ -13,8 +13,8 @@ from apps.jobs.registry import Handler, register
 from apps.reduction import services, wording
 from apps.reduction.models import ROLES, VALUE_TYPE, IndicatorTable, Ratings, Run
 from apps.reduction.pooling import pool
-from eduanalytics.engines import InputError
-from eduanalytics.engines.reduction import known_order, reduce_indicators
+from eduanalytics.engines import InputError, Message
+from eduanalytics.engines.reduction import check_table, known_order, reduce_indicators
 from eduanalytics.engines.sheets import Finding, IndicatorMapping, IndicatorReading, read_indicators
 
 _STUDENT_NUMBER = re.compile(r"(?<!教)[学學][号號]|student[ _]?(id|no|number)\b", re.IGNORECASE)
@@ -96,6 +96,16 @@ def _store(
         )
 
 
+def _findings(reading: IndicatorReading) -> list[Finding]:
+    """The reader's findings, after the reduction's own objection if it has one."""
+    try:
+        if reading.ok:
+            check_table(reading.values, reading.verdicts)
+    except InputError as error:
+        return [Finding("error", error.message), *reading.findings]
+    return list(reading.findings)
+
+
 def _read(lease: Lease) -> None:
     table = _table_of(lease)
     if table.file is None:
@@ -103,15 +113,16 @@ def _read(lease: Lease) -> None:
     reading = _reading(lease, table, table.file)
     if table.mapping is None and _inherit_mapping(table, reading.layout_key):
         reading = _reading(lease, table, table.file)
+    findings = _findings(reading)
     understood = {
         "layout_key": reading.layout_key,
         "mapping": table.mapping,
         "inherited": table.inherited,
         "weights": dict(reading.mapping.weights),
-        "findings": [finding.to_json() for finding in reading.findings],
+        "findings": [finding.to_json() for finding in findings],
         "previews": [preview.to_json() for preview in reading.previews],
     }
-    if not reading.ok:
+    if any(finding.level == "error" for finding in findings):
         with lease.finish(Status.NEEDS_REVIEW):
             IndicatorTable.objects.filter(pk=table.pk).update(**understood)
         return
@@ -133,10 +144,8 @@ def _pool(lease: Lease) -> None:
     if len(sources) < len(table.pooled_from):
         raise InputError("table_deleted", gettext_noop("One of the tables has just been deleted."))
     ratings = pool([(source.name, services.ratings_of(source)) for source in sources])
-    warnings = [
-        Finding.from_json({"level": "warning", "message": caution}).to_json()
-        for caution in ratings.cautions
-    ]
+    check_table(ratings.values, ratings.verdicts)
+    warnings = [Finding("warning", Message.from_json(one)).to_json() for one in ratings.cautions]
     _store(lease, table, ratings, [source.verdict_order for source in sources], findings=warnings)
 
 

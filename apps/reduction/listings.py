@@ -12,6 +12,7 @@ from apps.reduction.models import Ratings
 from apps.ui.spreadsheets import Sheet
 from eduanalytics.engines.reduction import Evidence, Reduction, Tail
 
+MOST_COURSES = 100  # on the page and on paper; the workbook has them all
 _GAMMA, _SHARE = "{:.3f}".format, "{:.0%}".format
 
 
@@ -67,19 +68,19 @@ def means(result: Reduction) -> Listing:
 
 def indicators(result: Reduction) -> Listing:
     columns = [
-        Column(gettext("Indicator"), weight=1.7),
+        Column(gettext("Indicator"), weight=1.9),
         Column(gettext("What the data shows"), weight=1.9),
-        Column(gettext("Trend with the verdict"), weight=1.8),
-        Column(gettext("p, adjusted"), wording.p_value, 1.2),
-        Column(gettext("Chosen in resamples"), _SHARE, 1.4),
-        Column(gettext("With shuffled verdicts"), _SHARE, 1.2),
-        Column(gettext("γ alone"), _GAMMA),
+        Column(gettext("Trend with the verdict"), weight=2),
+        Column(gettext("p, adjusted"), wording.p_value, 1.45),
+        Column(gettext("Chosen in resamples"), _SHARE, 1.65),
+        Column(gettext("With shuffled verdicts"), _SHARE, 1.4),
+        Column(gettext("γ alone"), _GAMMA, 1.1),
     ]
     rows = [
         [
             one.name,
             str(wording.standing(result, one).label),
-            wording.trend(one),
+            wording.trend(result, one),
             one.p_adjusted,
             one.chosen,
             one.chosen_shuffled,
@@ -182,7 +183,7 @@ def _outer_rows(title: str, note: str, tails: Sequence[Tail], ratings: Ratings) 
     return Listing(title, note % {"limits": limits}, columns, rows)
 
 
-def weak_courses(result: Reduction, ratings: Ratings) -> list[Listing]:
+def weak_courses(result: Reduction, ratings: Ratings, *, most: int | None = None) -> list[Listing]:
     """The courses to look at first. Without an order of the verdicts there are none."""
     if result.evidence is None or not result.ordered:
         return []
@@ -203,7 +204,7 @@ def weak_courses(result: Reduction, ratings: Ratings) -> list[Listing]:
         _outer_rows(title, note, result.evidence.weak, ratings),
         _outer_rows(gettext("Lowest ratings"), lowest, result.evidence.lowest, ratings),
     ]
-    return [listing for listing in found if listing.rows]
+    return [listing.first(most or result.samples) for listing in found if listing.rows]
 
 
 def search(result: Reduction) -> list[Listing]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -39,7 +40,7 @@ class ReadingForm(forms.Form):
         label=_("Leave out the rows with a blank or unreadable cell"), required=False
     )
 
-    def __init__(self, table: IndicatorTable, *args: Any) -> None:
+    def __init__(self, table: IndicatorTable, data: QueryDict | None = None) -> None:
         previews = [SheetPreview.from_json(stored) for stored in table.previews]
         self._mapping = mapping = IndicatorMapping.from_json(table.mapping or {})
         self._sheet = sheet = max(previews, key=lambda preview: preview.used)
@@ -57,7 +58,7 @@ class ReadingForm(forms.Form):
             "thresholds": ", ".join(f"{cut:.15g}" for cut in mapping.thresholds),
             "leave_out_bad_rows": mapping.leave_out_bad_rows,
         }
-        super().__init__(*args, initial=initial)
+        super().__init__(data, initial=initial)
         columns = [(column.letter, f"{column.letter} · {column.name}") for column in sheet.columns]
         self._offer("indicators", columns)
         self._offer("verdict", [("", "–"), *columns])

@@ -97,8 +97,9 @@ def conclusion(result: Reduction) -> str:
     return replace(message, params={**message.params, "names": names}).render(gettext)
 
 
-def trend(indicator: Indicator) -> str:
-    if indicator.direction is None:
+def trend(result: Reduction, indicator: Indicator) -> str:
+    """Empty for an indicator with no link: one in twenty of those has a trend by chance."""
+    if indicator.direction is None or standing(result, indicator) == Standing.UNLINKED:
         return ""
     words = {"higher": gettext("higher is better"), "lower": gettext("lower is better")}
     template = "%(trend)s" if indicator.direction_confirmed else gettext("%(trend)s (unconfirmed)")
@@ -190,19 +191,22 @@ def about(indicator: Indicator) -> list[str]:
     )
     sentences.append(link % {"p": p if p.startswith("<") else f"= {p}"})
     if indicator.stands_in_for:
-        template = gettext("It stands in for %(names)s, which follow it closely.")
+        template = gettext("It closely tracks, and so stands in for: %(names)s.")
         sentences.append(template % {"names": listed(indicator.stands_in_for)})
     return sentences
 
 
 def resampling(evidence: Evidence) -> str:
-    template = gettext(
-        "The search was repeated on %(count)s random resamples of %(rows)s rows, and again with "
-        "the verdicts shuffled. With shuffled verdicts the favourite is still chosen in %(luck)s "
-        "of them, by luck alone, so only a share well above that means anything."
-    )
-    luck = f"{evidence.top_chosen_shuffled:.0%}"
-    return template % {"count": evidence.resamples, "rows": evidence.resample_rows, "luck": luck}
+    repeated = (
+        gettext("Screening and search were repeated on %(count)s resamples of %(rows)s rows.")
+        if evidence.key_indicators
+        else gettext("The search was repeated on %(count)s resamples of %(rows)s rows.")
+    ) % {"count": evidence.resamples, "rows": evidence.resample_rows}
+    luck = gettext(
+        "With the verdicts shuffled, the favourite is still chosen %(luck)s of the time, by luck "
+        "alone. A stable choice stands well above that."
+    ) % {"luck": f"{evidence.top_chosen_shuffled:.0%}"}
+    return f"{repeated} {luck}"
 
 
 def method(result: Reduction) -> str:

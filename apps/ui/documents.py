@@ -24,7 +24,7 @@ _W = nsdecls("w")
 
 
 def _text(value: object) -> str:
-    return "" if value is None else _NOT_XML.sub(" ", str(value))
+    return "" if value is None else _NOT_XML.sub(" ", str(value).replace("\r\n", "\n"))
 
 
 def _shading(colour: str) -> BaseOxmlElement:

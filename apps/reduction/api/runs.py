@@ -149,7 +149,8 @@ class RunViewSet(JobBackedViewSet[Run]):
     @action(detail=True)
     def comments(self, request: Request, pk: int) -> Response:
         """The comments on a result, oldest first."""
-        page = self.paginate_queryset(self.get_object().comments.select_related("author"))
+        comments: QuerySet[Any] = self.get_object().comments.select_related("author")
+        page = self.paginate_queryset(comments)
         return self.get_paginated_response(ReductionCommentSerializer(page, many=True).data)
 
     @extend_schema(request=ReductionCommentSerializer, responses={201: ReductionCommentSerializer})

@@ -13,7 +13,6 @@ from apps.reduction.models import Comment, Run
 from apps.ui.forms import posted, refusals_to
 
 _MOST_STRIPS = 6
-_MOST_COURSES = 40
 
 
 def _run(request: SignedInRequest, pk: int) -> Run:
@@ -23,7 +22,6 @@ def _run(request: SignedInRequest, pk: int) -> Run:
 def _result(run: Run) -> dict[str, Any]:
     result, evidence = run.reduction, run.reduction.evidence
     leading = wording.leading(result)
-    weak = listings.weak_courses(result, run.ratings)
     return {
         "result": result,
         "headline": wording.headline(result),
@@ -40,7 +38,7 @@ def _result(run: Run) -> dict[str, Any]:
         "alternatives": wording.alternatives(result),
         "indicators": listings.indicators(result),
         "search": listings.search(result),
-        "weak": [listing.first(_MOST_COURSES) for listing in weak],
+        "weak": listings.weak_courses(result, run.ratings, most=listings.MOST_COURSES),
         "facts": wording.facts(run),
         "review": wording.review(run),
         "comments": run.comments.select_related("author"),

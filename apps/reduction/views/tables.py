@@ -39,7 +39,8 @@ def _page(request: SignedInRequest, table: IndicatorTable, **refused: forms.Form
     """`refused` is a form to show again with its errors."""
     runs = Run.objects.visible_to(request.user).filter(table=table).in_brief()
     page = Paginator(runs, PAGE_SIZE).get_page(request.GET.get("page"))
-    like = next((run for run in runs if str(run.pk) == request.GET.get("like")), None)
+    model = request.GET.get("like", "")[:18]
+    like = runs.filter(pk=int(model)).first() if model.isdecimal() else None
     context: dict[str, Any] = {
         "table": table,
         "page": page,

@@ -5,6 +5,7 @@ from eduanalytics.engines.reduction._comparison import Comparison, Performance, 
 from eduanalytics.engines.reduction._result import Evidence, Indicator, Reduction, Tail
 from eduanalytics.engines.reduction._search import Search, find_reduct
 from eduanalytics.engines.reduction._settings import ALGORITHMS, ReductionSettings
+from eduanalytics.engines.reduction._table import check_table
 from eduanalytics.engines.reduction._verdicts import known_order
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "ReductionSettings",
     "Search",
     "Tail",
+    "check_table",
     "compare_searches",
     "find_reduct",
     "known_order",

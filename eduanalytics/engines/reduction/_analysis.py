@@ -79,7 +79,10 @@ def _with_evidence(
     settings, names = result.settings, [indicator.name for indicator in result.indicators]
     screening = screen(table, settings, Stage(progress, 0, 0.3))
     sigma_rows, by_sigma = vary_sigma(table, settings, groups, Stage(progress, 0.3, 0.5))
-    resampling = resample(table, settings, groups, Stage(progress, 0.5, 0.95))
+    # Resamples test the choice that the result leads with. In a table large enough to confirm
+    # anything, the plain reduct keeps nearly every indicator, with any verdicts.
+    screened = bool(screening.key)
+    resampling = resample(table, settings, groups, Stage(progress, 0.5, 0.95), screened=screened)
     counted = count_reducts(table, settings, Stage(progress, 0.95, 1))
 
     leading = screening.key or [names.index(name) for name in result.reduct]

@@ -58,7 +58,8 @@ class Indicator:
     direction: Direction | None = None  # which values go with a better verdict, if any trend shows
     direction_confirmed: bool = False  # the trend survives the correction for all indicators
     stands_in_for: tuple[str, ...] = ()  # closely correlated indicators that are not leading ones
-    chosen: float | None = None  # the share of resamples whose reduct holds it
+    # The share of resamples whose reduct holds it; in a confirmed result, their screened reduct.
+    chosen: float | None = None
     chosen_shuffled: float | None = None  # the same when the verdicts are shuffled
 
     @property

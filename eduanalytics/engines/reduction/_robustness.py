@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from eduanalytics.engines.reduction._progress import Stage
+from eduanalytics.engines.reduction._screening import LEVEL, adjusted_p_values
 from eduanalytics.engines.reduction._search import Search, minimal_reducts, search
 from eduanalytics.engines.reduction._settings import ReductionSettings
 from eduanalytics.engines.reduction._table import Floats, Integers, Table, stratified_sample
@@ -34,18 +35,32 @@ def _affordable_rows(table: Table, rows: int, values: int) -> int:
 
 
 def resample(
-    table: Table, settings: ReductionSettings, groups: Sequence[int], progress: Stage
+    table: Table,
+    settings: ReductionSettings,
+    groups: Sequence[int],
+    progress: Stage,
+    *,
+    screened: bool,
 ) -> Resampling:
-    """How often each column is in the reduct of a stratified bootstrap sample."""
+    """How often each column is in the reduct, or the screened one, of a bootstrap sample."""
     random = np.random.default_rng(settings.seed)
     size = _affordable_rows(table, _RESAMPLE_ROWS, _RESAMPLE_VALUES)
+
+    def choose(scaled: Floats, classes: Integers, stage: Stage) -> Integers:
+        columns = np.arange(scaled.shape[1])
+        if screened:
+            columns = columns[adjusted_p_values(scaled, classes) <= LEVEL]
+        if screened and len(columns) < 2:
+            return columns
+        own_groups = np.take(groups, columns).tolist()
+        found = search(scaled[:, columns], classes, settings, own_groups, stage)
+        return columns[found.reduct] if found.reduct or not screened else columns
 
     def shares(classes: Integers, count: int, stage: Stage) -> Floats:
         chosen = np.zeros(table.values.shape[1])
         for number in range(count):
             rows = stratified_sample(classes, size, random, replace=True)
-            part = stage.part(number, count)
-            chosen[search(table.scaled[rows], classes[rows], settings, groups, part).reduct] += 1
+            chosen[choose(table.scaled[rows], classes[rows], stage.part(number, count))] += 1
         return chosen / count
 
     real = shares(table.classes, RESAMPLES, Stage(progress, 0, 1 / 3))

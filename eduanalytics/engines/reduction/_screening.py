@@ -43,22 +43,31 @@ def holm(p_values: Floats) -> Floats:
     return np.minimum(adjusted, 1.0)
 
 
-def adjusted_p_values(table: Table) -> Floats:
-    """Kruskal–Wallis for each column that varies, adjusted by Holm; 1 for a constant column."""
-    from scipy.stats import kruskal
+def _kruskal_wallis(values: Floats, classes: Integers) -> Floats:
+    """Each column's p, from H = (n − 1) × the share of its ranks' variance between the classes."""
+    from scipy.special import chdtrc
+    from scipy.stats import rankdata
 
-    values = table.values[:, table.varying]
-    by_class = (values[table.classes == label] for label in range(len(table.verdicts)))
+    ranks = rankdata(values, axis=0) - (len(values) + 1) / 2
+    sizes = np.bincount(classes)
+    between = sum(ranks[classes == label].sum(axis=0) ** 2 / n for label, n in enumerate(sizes))
+    return np.asarray(chdtrc(len(sizes) - 1, (len(values) - 1) * between / (ranks**2).sum(axis=0)))
+
+
+def adjusted_p_values(values: Floats, classes: Integers) -> Floats:
+    """Kruskal–Wallis for each column that varies, adjusted by Holm; 1 for a constant column."""
+    varies = np.ptp(values, axis=0) > 0
+    tested = values[:, varies]
     # With heavy ties and a small class the χ² approximation can be far too small: one odd value in
     # the only failed row of 30 gets p = 1e-7, though it happens by chance once in 30.
-    floor = [_chance_of_arrangement(column, table.classes) for column in values.T]
-    adjusted = np.ones(table.values.shape[1])
-    adjusted[table.varying] = holm(np.fmax(kruskal(*by_class).pvalue, floor))
+    floor = [_chance_of_arrangement(column, classes) for column in tested.T]
+    adjusted = np.ones(values.shape[1])
+    adjusted[varies] = holm(np.fmax(_kruskal_wallis(tested, classes), floor))
     return adjusted
 
 
 def screen(table: Table, settings: ReductionSettings, progress: Stage) -> Screening:
-    p_adjusted = adjusted_p_values(table)
+    p_adjusted = adjusted_p_values(table.values, table.classes)
     passed = np.flatnonzero(p_adjusted <= LEVEL)
     if not len(passed):
         return Screening(p_adjusted, [], [], unreduced=False)

@@ -143,3 +143,8 @@ class Table:
         place = {verdict: number for number, verdict in enumerate(ranked or present)}
         classes = np.array([place[label] for label in labels], dtype=np.intp)
         return cls(matrix, scale(matrix), classes, tuple(place), ranked is not None, varying)
+
+
+def check_table(values: ArrayLike, verdicts: ArrayLike) -> None:
+    """Raise the `InputError` that a reduction of this table would, without running one."""
+    Table.checked(values, verdicts)

@@ -11,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from apps.audit.models import Action, Entry
-from apps.reduction import services
+from apps.reduction import listings, services
 from apps.reduction.models import Run
 from tests.apps.reduction.tables import (
     FILES,
@@ -43,7 +43,10 @@ def workbook(client, run):
     return openpyxl.load_workbook(BytesIO(get(client, "workbook", run).content))
 
 
-def test_a_confirmed_result_lists_exactly_the_courses_weak_on_its_keys(client, supervisor):
+def test_a_confirmed_result_lists_exactly_the_courses_weak_on_its_keys(
+    client, supervisor, monkeypatch
+):
+    monkeypatch.setattr(listings, "MOST_COURSES", 40)
     run = analysed(supervisor, planted_file())
     page = get(client, "run", run)
     assert (run.conclusion, set(run.leading)) == ("confirmed", KEYS)

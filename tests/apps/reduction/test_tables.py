@@ -11,6 +11,7 @@ from apps.jobs.models import StoredFile
 from apps.jobs.running import run_queued
 from apps.reduction import services
 from apps.reduction.models import IndicatorTable, Ratings
+from apps.ui.spreadsheets import Sheet, to_xlsx
 from eduanalytics.engines import InputError
 from eduanalytics.engines.sheets import IndicatorMapping
 from tests.apps.reduction.tables import (
@@ -156,6 +157,24 @@ def test_an_unusable_file_is_not_kept(client, supervisor, content, code):
     assert (table.job.failure["code"], table.previews) == (code, [])
     assert not StoredFile.objects.exists()
     assert table.job.failure["message"][:18] in client.get(table.get_absolute_url()).text
+
+
+def test_a_table_past_a_limit_of_the_reduction_waits_for_review(supervisor):
+    wide = as_csv(
+        ["course", *(f"i{n}" for n in range(301)), "verdict"],
+        [[row[0], *[row[1]] * 301, row[3]] for row in ROWS],
+    )
+    table = make_table(supervisor, wide)
+    assert (table.ratings, places(table, "error")) == (None, [("table_too_large", None)])
+
+
+def test_another_header_row_or_sheet_is_read_afresh(client):
+    other = Sheet("Other", ["course", "marking", "verdict"], [[*r[:2], r[3]] for r in ROWS])
+    table = upload(client, to_xlsx(Sheet("Main", HEADER, ROWS), other), "two.xlsx")
+    table = correct(client, correct(client, table, indicators=["B"]), sheets=["1"])
+    assert table.indicators == ["marking"]
+    table = correct(client, correct(client, table, label=""), header_row=2)
+    assert (table.mapping["header_row"], table.mapping["columns"], table.row_count) == (2, {}, 7)
 
 
 def test_the_order_of_unknown_verdicts_is_set_once(client, supervisor):

@@ -113,6 +113,12 @@ def test_resamples_favour_a_decisive_indicator_and_shuffles_do_not():
     assert 0 < decisive.chosen_shuffled < 0.9
 
 
+def test_in_resamples_of_a_confirmed_table_only_the_keys_stand_above_luck(result):
+    luck = result.evidence.top_chosen_shuffled
+    assert {one.name for one in result.indicators if one.chosen > 0.9} == set(result.leading)
+    assert luck < 0.5
+
+
 def test_contradicted_rows_and_a_class_of_one_are_noted():
     found = reduce_indicators([[1], [1], [1], [2]], ["x"], ["A", "A", "B", "A"])
     assert [(note.code, note.params["rows"]) for note in found.notes] == [

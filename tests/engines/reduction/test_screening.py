@@ -25,12 +25,22 @@ def test_p_values_are_scipys_and_a_constant_column_is_not_counted():
     values, verdicts = planted_table(np.random.default_rng(0), 60)
     plain = [kruskal(c[verdicts == "合格"], c[verdicts != "合格"]).pvalue for c in values.T]
     table = Table.checked(np.column_stack([values, np.ones(60)]), verdicts)
-    assert adjusted_p_values(table) == pytest.approx([*holm(np.array(plain)), 1])
+    assert adjusted_p_values(table.values, table.classes) == pytest.approx(
+        [*holm(np.array(plain)), 1]
+    )
+
+
+def test_p_values_are_scipys_with_ties_and_several_classes():
+    random = np.random.default_rng(0)
+    classes = random.integers(0, 4, 80)
+    column = np.round(random.normal(classes / 3)).reshape(-1, 1)
+    expected = kruskal(*(column[classes == label, 0] for label in range(4))).pvalue
+    assert adjusted_p_values(column, classes) == pytest.approx([expected], rel=1e-9)
 
 
 def test_one_odd_value_in_a_class_of_one_row_gets_its_exact_p():
     table = Table.checked(np.eye(30)[:, :1], ["fail"] + ["pass"] * 29)
-    assert adjusted_p_values(table) == pytest.approx([1 / 30])
+    assert adjusted_p_values(table.values, table.classes) == pytest.approx([1 / 30])
 
 
 def test_screened_reduct_is_the_oracles_search_regrouped():
