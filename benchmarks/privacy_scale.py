@@ -1,42 +1,123 @@
-"""CPU time and peak memory at 30,000 students × 600 courses: `python -m benchmarks.privacy_scale`.
+"""Releases for 30,000 students and 600 courses: `python -m benchmarks.privacy_scale`.
 
-Exits 1 if the process, data included, ever passes 1 GB.
+It uploads an invented campus into a scratch installation (or the empty database at DATABASE_URL).
+Each step has a process of its own. Exits 1 if planning or a job passes 1 GB, or if a reader's page
+costs over three times the plainest signed-in page.
 """
 
+import multiprocessing
+import os
 import resource
+import statistics
 import sys
+import tempfile
 import time
 
-import numpy as np
-
-from benchmarks.privacy_simulation import campus
-from eduanalytics.engines import privacy
+MOST_MEGABYTES, MOST_RATIO = 1000, 3
+PLAINEST, ROUNDS = "/account/", 60
 
 
-def peak_megabytes():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+def upload():
+    import numpy as np
+    from django.core.management import call_command
+
+    from apps.accounts.models import User
+    from apps.jobs.running import run_queued
+    from apps.publishing.services import set_caps
+    from apps.scores.models import Dataset
+    from apps.scores.services.uploads import start_upload
+    from benchmarks.privacy_simulation import campus
+    from tests.support.factories import make_people
+
+    call_command("migrate", verbosity=0)
+    people = make_people()
+    rows = zip(*(column.tolist() for column in campus(np.random.default_rng(0))), strict=True)
+    lines = "".join(
+        f"G{student:05},Course {course},{score:.0f}\n" for student, course, score in rows
+    )
+    content = f"student_id,course,score\n{lines}".encode()
+    start_upload(people.staff, "campus.csv", content, name="Campus", term="2024-2025-1")
+    run_queued()
+    Dataset.objects.update(visible_to_students=True)
+    User.objects.filter(pk=people.student.pk).update(student_number="G00007")
+    # Only an ε far above the default caps admits enough pairs to reach the limit on candidates.
+    set_caps(people.admin, record_cap=30, grade_cap=30)
+    return True
 
 
-def timed(name, function, *args, **options):
+def measured(name, work):
     start = time.process_time()
-    result = function(*args, **options)
-    print(f"{name:<20}{time.process_time() - start:6.2f} s   peak {peak_megabytes():4.0f} MB")
-    return result
+    work()
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    print(f"{name:<42}{time.process_time() - start:6.1f} CPU s {megabytes:6.0f} MB", flush=True)
+    return megabytes <= MOST_MEGABYTES
+
+
+def plan(name, options):
+    from apps.publishing.services import start_release
+    from apps.publishing.settings import Settings
+    from apps.scores.models import Dataset
+
+    settings = Settings(**options)
+    return measured(f"plan {name}", lambda: start_release(None, Dataset.objects.get(), settings))
+
+
+def release(name):
+    from apps.jobs.running import run_queued
+    from apps.publishing.models import Release
+
+    within = measured(f"release {name}", run_queued)
+    made = Release.objects.first().publication
+    assert (made.student_count, made.course_count) == (30_000, 600)
+    return within
+
+
+def read():
+    from apps.accounts.models import User
+    from apps.publishing.models import PublishedCourse
+    from tests.support.factories import signed_in
+
+    client = signed_in(User.objects.get(username="student"))
+    course = PublishedCourse.objects.filter(name="Course 0").first()
+    pk = course.publication_id
+    pages = [PLAINEST, "/published/", "/published/?q=course+1", f"/published/{pk}/"]
+    pages += [course.get_absolute_url(), "/my-privacy/"]
+    routes = [f"/api/v1/published/{pk}/?course={course.course_id}", f"/api/v1/published/{pk}/"]
+    seconds = {url: [] for url in pages + routes}
+    for _ in range(ROUNDS):
+        for url, taken in seconds.items():
+            start = time.process_time()
+            assert client.get(url, SERVER_NAME="localhost").status_code == 200
+            taken.append(time.process_time() - start)
+    medians = {url: statistics.median(taken) for url, taken in seconds.items()}
+    for url, median in medians.items():
+        print(f"{url:<42}{1000 * median:6.1f} CPU ms {median / medians[PLAINEST]:5.1f}×")
+    return max(medians[url] for url in pages) <= MOST_RATIO * medians[PLAINEST]
+
+
+def in_installation(step, *arguments):
+    import django
+
+    django.setup()
+    return step(*arguments)
 
 
 def main():
-    student, course, scores = campus(np.random.default_rng(0))
-    enrolment = timed("enrolment", privacy.Enrolment, student=student, course=course)
-    budget = privacy.Budget.unspent(enrolment)
-    timed("plan statistics", privacy.plan_statistics, enrolment, accuracy=5)
-    plan = timed("suggest statistics", privacy.suggest_statistics, enrolment, budget)
-    timed("release statistics", privacy.release_statistics, plan, scores)
-    timed("suggest rules", privacy.suggest_rules, enrolment, budget)
-    # An ε far over the caps admits enough pairs to reach the limit on candidates.
-    plan = timed("plan rules", privacy.plan_rules, enrolment, epsilon=20)
-    timed("release rules", privacy.release_rules, plan, scores)
-    print(f"{len(enrolment):,} rows, {plan.candidates:,} candidate rules")
-    return 0 if peak_megabytes() < 1000 else 1
+    releases = {
+        "statistics": {"accuracy": 5},
+        "statistics, on accounts in use": {"accuracy": 5},
+        "rules, 500,000 candidates": {"kind": "rules", "epsilon": 20, "accept_noise": True},
+    }
+    steps = [(upload,)]
+    for name, options in releases.items():
+        steps += [(plan, name, options), (release, name)]
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["EDUANALYTICS_DATA_DIR"] = folder
+        os.environ["DJANGO_SETTINGS_MODULE"] = "eduanalytics.settings"
+        with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+            met = [pool.apply(in_installation, step) for step in [*steps, (read,)]]
+    print("Every target is met." if all(met) else "A target is missed.")
+    return 0 if all(met) else 1
 
 
 if __name__ == "__main__":
