@@ -66,6 +66,8 @@ def _result_rows(attempts: QuerySet[Attempt]) -> Iterator[list[Any]]:
         {value: str(label) for value, label in choices.choices}
         for choices in (Attempt.Kind, Attempt.Status, Student.Status)
     )
+    # The reader knows these two by other English words than pages use.
+    statuses |= {"failed": pgettext("cell", "Failed"), "cheating": pgettext("cell", "Cheating")}
     yes = pgettext("cell", "Yes")
     fields = ("student__status", "kind", "score", "status", "text", "voided", *_DETAILS.values())
     in_order = attempts.order_by("student__number", "section__term__position", "section", "pk")

@@ -140,7 +140,7 @@ class ReviewForm(GapsForm):
     def _offer_word(self, index: int, word: str) -> None:
         meaning, score = self.given.words.get(word, ""), None
         if isinstance(meaning, int | float):
-            meaning, score = _SCORE, f"{meaning:g}"
+            meaning, score = _SCORE, meaning
         name = {"word": word or self.fields["other_word"].label}
         self.fields[f"word{index}"] = forms.ChoiceField(
             label=gettext("Meaning of %(word)s") % name,

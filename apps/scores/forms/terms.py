@@ -17,9 +17,7 @@ class TermOrderForm(forms.Form):
         self.terms = terms
         for index, term in enumerate(terms):
             initial = None if term in unordered else index + 1
-            self.fields[str(index)] = forms.IntegerField(
-                label=term, initial=initial, required=False
-            )
+            self.fields[str(index)] = forms.FloatField(label=term, initial=initial, required=False)
 
     def clean(self) -> None:
         places = [self.cleaned_data.get(name) for name in self.fields]

@@ -34,7 +34,7 @@ class GapsForm(forms.Form):
         label=_("Term"),
         max_length=150,
         required=False,
-        widget=forms.TextInput({"placeholder": "2024-2025-1"}),
+        widget=forms.TextInput({"placeholder": _("Such as 2024-2025-1")}),
         help_text=_("Used only where the file names no term."),
     )
     course = forms.CharField(

@@ -99,6 +99,8 @@ def _decide(request: SignedInRequest, upload: Upload, form: ReviewForm) -> None:
             )
     elif "commit" in request.POST:
         services.commit_upload(request.user, upload)
+    elif form.changes()["mapping"] != form.given:  # It names columns or sheets that the file lacks.
+        services.revise_upload(request.user, upload, review=True, **form.changes())
     else:
         services.revise_upload(request.user, upload, review=True)
 

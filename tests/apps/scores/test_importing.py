@@ -63,7 +63,7 @@ def test_an_office_export_comes_back_from_the_database_as_expected(send, name):
         (numbers[row.student], labels[row.course], None if row.score != row.score else row.score)
         for row in counted.itertuples()
     }
-    expected = json.loads((SHEETS / "expected.json").read_text())[name]["scores"]
+    expected = json.loads((SHEETS / "expected.json").read_text())[name]["expected"]
     assert stored == set(map(tuple, expected))
 
 

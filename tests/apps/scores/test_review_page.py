@@ -9,7 +9,7 @@ from python_calamine import CalamineWorkbook
 from apps.jobs.running import run_queued
 from apps.scores.forms.reviewing import ROLE_NAMES
 from apps.scores.models import Dataset, Term, Upload
-from eduanalytics.engines.sheets import ROLES
+from eduanalytics.engines.sheets import ROLES, SheetMapping
 
 
 @pytest.fixture
@@ -68,8 +68,9 @@ def test_columns_words_terms_and_bad_rows_are_corrected_on_the_page(send, press,
     press(upload, "read", meanings | {"Lent": "1", "Easter": "2"})
     assert upload.error_count == 1
     press(upload, "read", {"Leave out the rows and cells that have errors": True})
+    assert upload.error_count == 0, upload.findings
     press(upload, "commit")
-    assert held(upload.dataset.upload_ids(), "score") == [
+    assert held([upload.pk], "score") == [
         ("S1", "M 100", "A", 95),
         ("S1", "M 100", "B", 85),
         ("S2", "M 100", "S", None),
@@ -93,6 +94,13 @@ def test_a_course_code_is_chosen_on_the_page(send, press, held):
     press(upload, "read", {"数学": "M1"})
     press(upload, "commit")
     assert held([upload.pk], "section__course__code") == [("0043", "数学", "60", "M1")]
+
+
+def test_reading_again_drops_a_chosen_column_that_the_file_lacks(send, press):
+    upload = send("学号,数学\n0041,80\n", mapping=SheetMapping(columns={"gone": "score"}))
+    assert upload.error_count
+    press(upload, "read")
+    assert not upload.error_count
 
 
 def test_changes_that_were_not_previewed_are_not_committed(send, press):
