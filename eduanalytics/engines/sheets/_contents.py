@@ -46,6 +46,8 @@ class Contents:
         """The share of the filled cells that are meant as grades; None for an empty column."""
 
         def judge(text: str) -> float:
+            if is_number(text) and not self._parser.is_mapped(text):
+                return 1
             if self._parser.parse(text) == ():
                 return np.nan
             return self._parser.is_grade(text) or is_failed_formula(text)

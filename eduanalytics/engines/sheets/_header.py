@@ -5,8 +5,10 @@ import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,8 +26,7 @@ _COURSE_AND_PART = re.compile(
 _MOST_CAPTION_ROWS = 8
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(NamedTuple):
     """A column's `label`, under the `group` that spans it and the `section` that spans that.
 
     `name` is unique in its table, and is what mappings and previews call the column.
@@ -45,6 +46,10 @@ class Table:
     headings: Sequence[Heading]
     rows: Ints
     caption: Mapping[str, str]
+
+    @cached_property
+    def labels(self) -> dict[int, str]:
+        return {heading.column: heading.label for heading in self.headings}
 
 
 _Header = tuple[int, int, list[Heading]]
@@ -94,7 +99,7 @@ def _group_parts(headings: list[Heading]) -> list[Heading]:
     with_parts = {found[1] for found in split.values() if words.COMPONENT.fullmatch(found[2])}
     totalled = {found[1] for found in split.values() if words.HEADINGS.get(found[2]) == "score"}
     return [
-        replace(heading, group=found[1], label=found[2])
+        heading._replace(group=found[1], label=found[2])
         if (found := split.get(heading)) and found[1] in with_parts and found[1] in totalled
         else heading
         for heading in headings
@@ -122,7 +127,7 @@ def _under_sections(top: Sequence[str], middle: Sequence[str], low: Sequence[str
     ]
     for heading, over in zip(name_columns(low, upper), top, strict=True):
         section = "" if over == heading.label else over or section
-        headings.append(replace(heading, section=section))
+        headings.append(heading._replace(section=section))
     return headings
 
 
@@ -194,7 +199,7 @@ def _panels(headings: Sequence[Heading]) -> Iterator[Sequence[Heading]]:
 
 def _course_slots(headings: Sequence[Heading]) -> Iterator[Sequence[Heading]]:
     """A row such as 学号, 课程1, 成绩1, 课程2, 成绩2 belongs to a long table for each course."""
-    plain = [replace(heading, label=heading.label.rstrip("0123456789. ")) for heading in headings]
+    plain = [heading._replace(label=heading.label.rstrip("0123456789. ")) for heading in headings]
     labels = [fold(heading.label) for heading in plain]
     courses = [label for label in labels if words.HEADINGS.get(label) == "course"]
     if len(courses) < 2 or len(set(courses)) > 1:

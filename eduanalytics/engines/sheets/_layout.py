@@ -3,9 +3,11 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from eduanalytics.engines.sheets import _vocabulary as words
 from eduanalytics.engines.sheets._contents import Contents
+from eduanalytics.engines.sheets._grid import MAX_COLUMNS
 from eduanalytics.engines.sheets._header import Heading, Table
 from eduanalytics.engines.sheets._settings import SheetMapping
 from eduanalytics.engines.sheets._terms import term_in_heading
@@ -43,6 +45,7 @@ class Plan:
         return [h.column for h in self.having(*roles) if h.column not in self.courses]
 
 
+@lru_cache(maxsize=2 * MAX_COLUMNS)
 def _word(heading: Heading) -> str:
     return heading_word(parse_course(heading.label).name)
 
@@ -149,9 +152,8 @@ def _assign_wide(plan: Plan, free: list[Heading], contents: Contents) -> None:
         if not _is_known_other(heading_word(group))
         for heading in _best(headings)
     ]
-    for heading in (*courses, *totals):
-        if heading not in derived and (heading.group not in grouped or heading in totals):
-            plan.roles[heading.column] = "score"
+    plain = [h for h in courses if h not in derived and h.group not in grouped]
+    plan.roles |= {heading.column: "score" for heading in (*plain, *totals)}
     for heading in plan.having(*_PER_COURSE):
         _attach_course(plan, heading)
 
@@ -198,7 +200,7 @@ def plan_table(table: Table, mapping: SheetMapping, parser: GradeParser, *, name
     if mapping.layout:
         plan.layout = mapping.layout
     elif not plan.having("course", "course_code"):
-        others = [h for h in unknown if h in free and contents.grade_share(h)]
+        others = [h for h in unknown if h.column not in plan.roles and contents.grade_share(h)]
         if totals:  # Beside a grade, a column of notes such as 缺考 is no second course.
             others = [h for h in others if contents.highest(h) or not contents.note_role(h)]
         groups = {_course_group(heading) for heading in totals} - {""}
@@ -216,7 +218,7 @@ def plan_table(table: Table, mapping: SheetMapping, parser: GradeParser, *, name
         elif one_course and not parts and (totals or chosen):
             plan.doubtful = others
     if plan.layout == "wide":
-        ignored = [h for h in unknown if h not in free and h not in chosen]
+        ignored = [h for h in unknown if plan.roles.get(h.column) == "ignore"]
         plan.doubtful += [heading for heading in ignored if contents.grade_share(heading)]
         _assign_wide(plan, free, contents)
         spare = [
@@ -226,9 +228,10 @@ def plan_table(table: Table, mapping: SheetMapping, parser: GradeParser, *, name
         return plan
     if not chosen:
         plan.roles |= {heading.column: "score" for heading in totals}
+    unplaced = set(unknown)
     for heading in free:
         if words.FULL_MARKS.fullmatch(_word(heading)):
             plan.maximum = heading
-        elif heading in unknown and not words.OTHER_SITTING.match(_word(heading)):
+        elif heading in unplaced and not words.OTHER_SITTING.match(_word(heading)):
             plan.roles |= {heading.column: role} if (role := contents.note_role(heading)) else {}
     return plan

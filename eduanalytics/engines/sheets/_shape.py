@@ -36,11 +36,12 @@ def _report_unread_columns(plan: Plan, parser: GradeParser, report: Report) -> N
         report.add("doubtful_columns", grid, row, plan.doubtful[0].column, columns=names)
     if total := plan.spare_total:
         report.add("spare_total", grid, row, total.column, column=total.name)
+    mentioned = {*plan.doubtful, plan.maximum}
     ignored = [
         heading.name
         for heading in plan.table.headings
         if heading.label and plan.roles.get(heading.column, "ignore") == "ignore"
-        if heading not in (*plan.doubtful, plan.maximum)
+        if heading not in mentioned
     ]
     if ignored:
         report.add("ignored_columns", grid, columns=listed(ignored))

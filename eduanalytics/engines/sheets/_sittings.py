@@ -67,7 +67,7 @@ def read_sittings(
             sequence += stated * kinds == MAKEUP * RETAKE
             stated = np.maximum(stated, kinds)
     for column in beside["flag"]:
-        label = next(h.label for h in plan.table.headings if h.column == column)
+        label = plan.table.labels[column]
         notes = grid.convert(rows, column, partial(read_note, words.status_asked(label)))
         status, kinds, void, unread, text = notes.reshape(-1, 5).T
         # Any other note beside a 0 may say that the exam was not sat.
