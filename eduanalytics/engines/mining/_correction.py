@@ -40,7 +40,7 @@ def westfall_young(
         shuffled = cohort.shuffled(rng)
         itemsets = search.itemsets(shuffled, batches=1)
         tables = tables_for(shuffled, itemsets)
-        return float(tables.log_p(search.rules(shuffled, itemsets, tables).rules).min(initial=0))
+        return float(tables.log_p(search.rules(itemsets, tables).rules).min(initial=0))
 
     generators = np.random.default_rng(seed).spawn(SHUFFLES)
     by_chance = sorted(in_threads(smallest, generators, progress))

@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 
 from ._apriori_kernels import ONE, popcount
-from ._arrays import Bitsets, Floats, Ints
+from ._arrays import Bitsets, Flags, Floats, Ints
 
 
 @njit(cache=True, nogil=True)
@@ -34,6 +34,42 @@ def count_common(bits: Bitsets, row_of: Ints, sets: Ints) -> Ints:
         for word in range(words):
             count += popcount(common[word])
         counts[index] = count
+    return counts
+
+
+@njit(cache=True, nogil=True)
+def count_left_sides(
+    bits: Bitsets, row_of: Ints, items: Ints, band_count: int, allowed: Flags
+) -> Ints:
+    """[i, j] is `if_count` with item j of itemset i on the right, or 0 where it may not be there.
+
+    In `row_of` the courses follow the items.
+    """
+    words, item_count = bits.shape[1], len(allowed) * band_count
+    counts, common = np.zeros(items.shape, np.int32), np.empty(words, np.uint64)
+    courses = np.empty(items.shape[1], np.uint32)
+    for index in range(len(items)):
+        length = 0
+        while length < len(courses) and items[index, length] >= 0:
+            courses[length] = items[index, length] // band_count
+            length += 1
+        for right in range(length if length > 1 else 0):
+            row = row_of[item_count + courses[right]]
+            for word in range(words):
+                common[word] = bits[row, word]
+            for left in range(length):
+                if left == right:
+                    continue
+                if not allowed[courses[left], courses[right]]:
+                    break
+                row = row_of[items[index, left]]
+                for word in range(words):
+                    common[word] &= bits[row, word]
+            else:
+                count = 0
+                for word in range(words):
+                    count += popcount(common[word])
+                counts[index, right] = count
     return counts
 
 

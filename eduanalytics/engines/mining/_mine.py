@@ -91,7 +91,7 @@ def mine(
     cohort = arrange(scores, settings, settings.bands, stage(progress, 0.05, 0.1))
     itemsets = in_order(search.itemsets(cohort, stage(progress, 0.1, 0.25)))
     tables = tables_for(cohort, itemsets, stage(progress, 0.25, 0.3))
-    found = search.rules(cohort, itemsets, tables, MAX_RULES)
+    found = search.rules(itemsets, tables, MAX_RULES)
     lattice = Lattice(itemsets)
     redundant = lattice.redundant(found)
 

@@ -9,7 +9,7 @@ import numpy as np
 from eduanalytics.engines._messages import InputError, Progress, gettext_noop
 
 from ._apriori import BATCHES, Columns, Itemsets, apriori
-from ._arrays import PADDING, Flags, Ints
+from ._arrays import Flags, Ints
 from ._cohort import Cohort
 from ._tables import Tables
 
@@ -50,32 +50,22 @@ class Search:
         columns = Columns(cohort.students, begin, end, course, cohort.student_count)
         return apriori(columns, self.min_count, self.max_length, MAX_ITEMSETS, progress, batches)
 
-    def rules(
-        self, cohort: Cohort, itemsets: Itemsets, tables: Tables, limit: float = math.inf
-    ) -> Found:
-        items, parts = itemsets.items, []
-        width = items.shape[1]
-        for column in range(width):
-            rows = np.flatnonzero(items[:, max(column, 1) :][:, :1] != PADDING)
-            rules = items[rows][:, [column, *range(column), *range(column + 1, width)]]
-            courses = rules // len(cohort.bands)
-            fits = np.ones(len(rows), bool)
-            for left in courses.T[1:]:
-                fits &= (left < 0) | self.allowed[left, courses[:, 0]]
-            rows, rules = rows[fits], rules[fits]
-            if_count = tables.count(rules, 0)
-            kept = np.flatnonzero(itemsets.count[rows] >= self.needed[if_count])
-            parts.append((rules[kept], rows[kept], np.full(len(kept), column), if_count[kept]))
-            if sum(len(part[0]) for part in parts) > limit:
-                raise InputError(
-                    "too_many_rules",
-                    gettext_noop(
-                        "These settings give more than %(limit)s rules. Raise the minimum support "
-                        "or confidence, lower the maximum length, or choose fewer courses."
-                    ),
-                    limit=limit,
-                )
-        return Found(*map(np.concatenate, zip(*parts, strict=True)))
+    def rules(self, itemsets: Itemsets, tables: Tables, limit: float = math.inf) -> Found:
+        if_counts = tables.if_counts(itemsets.items, self.allowed).T
+        column, row = np.nonzero((if_counts > 0) & (itemsets.count >= self.needed[if_counts]))
+        if len(row) > limit:
+            raise InputError(
+                "too_many_rules",
+                gettext_noop(
+                    "These settings give more than %(limit)s rules. Raise the minimum support "
+                    "or confidence, lower the maximum length, or choose fewer courses."
+                ),
+                limit=limit,
+            )
+        places = range(len(if_counts))
+        right_first = np.array([[right, *places[:right], *places[right + 1 :]] for right in places])
+        rules = itemsets.items[row[:, None], right_first[column]]
+        return Found(rules, row, column, if_counts[column, row])
 
     def log_space(self, cohort: Cohort) -> float:
         """The log of the number of possible rules, whether or not they reach the thresholds."""

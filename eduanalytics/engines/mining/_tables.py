@@ -3,6 +3,7 @@
 A matrix of rules has one rule a row: its right-hand item, then its left-hand items, then padding.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +11,7 @@ import numpy as np
 
 from eduanalytics.engines._messages import InputError, Progress, gettext_noop
 
-from ._arrays import PADDING, Floats, Ints
+from ._arrays import PADDING, Flags, Floats, Ints
 from ._cohort import Cohort
 
 MAX_BITSET_BYTES = 600_000_000
@@ -138,14 +139,22 @@ class Tables:
         sets = np.array(sets, np.int32, order="C")
         for column in widened:
             sets[:, column] = self._cohort.any_score(sets[:, column])
-        counts = np.empty(len(sets), np.int64)
-        step = WORDS_PER_STEP // self._bits.shape[1]
-        for start in range(0, len(sets), step):
+        return self._in_steps(count_common, sets)
+
+    def if_counts(self, items: Ints, allowed: Flags) -> Ints:
+        """For each itemset and each item as the right side, `if_count`; 0 if it is not allowed."""
+        from ._counting_kernels import count_left_sides
+
+        return self._in_steps(count_left_sides, items, len(self._cohort.bands), allowed)
+
+    def _in_steps(self, kernel: Callable[..., Ints], sets: Ints, *more: object) -> Ints:
+        """A compiled loop cannot be stopped, so each call is kept short."""
+        step, parts = WORDS_PER_STEP // self._bits.shape[1], []
+        for start in range(0, max(len(sets), 1), step):
             if self._heartbeat:
                 self._heartbeat(0)
-            part = slice(start, start + step)
-            counts[part] = count_common(self._bits, self._row_of, sets[part])
-        return counts
+            parts.append(kernel(self._bits, self._row_of, sets[start : start + step], *more))
+        return np.concatenate(parts)
 
     def measures(self, rules: Ints) -> Measures:
         columns = range(rules.shape[1])
