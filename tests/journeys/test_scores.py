@@ -102,10 +102,11 @@ def test_uploads_at_once_share_students_courses_terms_and_sections(server_site):
 
         def sheet(turn):
             rows = [
-                f"R{{s}},20{{10 + c}}-20{{11 + c}}-1,Race {{c}},{{s % 100}},Name {{s}},Class {{turn}}"
+                f"R{{s}},201{{c}}-201{{c + 1}}-1,Race {{c}},{{s % 100}},Class {{turn}}"
                 for s in range(1, 301) for c in range(1, 5)
             ][:: -1 if turn % 2 else 1]
-            return "\\n".join(["学号,学期,课程名称,成绩,姓名,班级", *rows, f"R{{900 + turn}},,Race 0,1,,"])
+            own = f"R{{900 + turn}},,Race 0,50,"
+            return "\\n".join(["学号,学期,课程名称,成绩,班级", *rows, own])
 
         def work(lease):
             start.wait()

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
-from django.utils.translation import gettext, gettext_noop
+from django.utils.translation import gettext
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
@@ -20,7 +20,6 @@ from apps.scores.auditing import note_upload_view
 from apps.scores.models import VOIDED, Attempt, Dataset, Upload
 from apps.scores.selectors import changes_of
 from apps.scores.services.uploads import check_size
-from eduanalytics.engines import InputError
 from eduanalytics.engines.sheets import Finding, SheetMapping
 
 _LARGEST_ID = 2**31 - 1
@@ -132,9 +131,6 @@ class UploadViewSet(JobBackedViewSet[Upload]):
         sent.is_valid(raise_exception=True)
         options, user = dict(sent.validated_data), caller(request)
         if "dataset" in options:
-            if "name" in options:
-                template = gettext_noop("Give a dataset or a name for a new one, not both.")
-                raise InputError("dataset_and_name", template)
             datasets = Dataset.objects.visible_to(user)
             options["dataset"] = get_object_or_404(datasets, pk=options["dataset"])
         file, options["department_id"] = options.pop("file"), options.pop("department", None)

@@ -118,18 +118,21 @@ def _sections(
         department=upload.department_id, listed_course__in={key[0] for key in teachers}
     )
     known = {(s.listed_course_id, s.term_id or NO_TERM, s.name): s for s in stored}
-    return [
-        known.get((course, term, name))
-        or Section(
+    sections, named = [], []
+    for (course, term, name), names in teachers.items():
+        section = known.get((course, term, name)) or Section(
             department_id=upload.department_id,
             course_id=current[course],
             listed_course_id=course,
             term_id=term or None,
             name=name,
-            suggested_teacher=", ".join(names)[:_LONGEST_TEACHER],
         )
-        for (course, term, name), names in teachers.items()
-    ]
+        if names and not section.suggested_teacher:
+            section.suggested_teacher = ", ".join(names)[:_LONGEST_TEACHER]
+            named += [section] if section.pk else []
+        sections.append(section)
+    Section.objects.bulk_update(named, ["suggested_teacher"], batch_size=200)
+    return sections
 
 
 def withdraw_entries(upload: Upload) -> None:

@@ -16,6 +16,7 @@ from apps.audit.services import record
 from apps.jobs.models import UNFINISHED, Job, Status
 from apps.jobs.registry import HANDLERS
 from apps.jobs.services import enqueue, store_file
+from apps.scores.importing.register import lock_register
 from apps.scores.models import Dataset, Upload
 from apps.ui.api import Conflict
 from eduanalytics.engines import InputError
@@ -128,6 +129,7 @@ def commit_upload(user: User, upload: Upload) -> Upload:
 @transaction.atomic
 def discard_upload(upload: Upload) -> None:
     """Cancel an upload that has not committed, and delete its file and all that it wrote."""
+    lock_register()  # First, as the job takes it, or the two could wait for each other.
     locked = Upload.objects.select_for_update().filter(pk=upload.pk)
     for job_id in locked.values_list("job", flat=True):
         open_job = Job.objects.filter(pk=job_id, status__in=[*UNFINISHED, Status.NEEDS_REVIEW])

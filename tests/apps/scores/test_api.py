@@ -65,7 +65,6 @@ def test_a_correction_lists_what_changed(staff):
     ("fields", "status"),
     [
         ({"mode": "correct"}, 400),
-        ({"dataset": 1, "name": "both"}, 400),
         ({"dataset": 10**30}, 400),
         ({"dataset": 999}, 404),
         ({"name": "a\0b"}, 400),

@@ -77,6 +77,8 @@ def test_details_are_kept_and_a_blank_changes_none(send, codes):
     assert Course.objects.get().credits == 5
     sections = Section.objects.order_by("name").values_list("name", "suggested_teacher", "teachers")
     assert list(sections) == [("01", "王老师", None), ("02", "", None)]
+    send(header + "0042,,,,,,2023-2024-2,数学,,02,李老师,70\n")
+    assert Section.objects.get(name="02").suggested_teacher == "李老师"
 
 
 def test_the_departments_own_values_are_used(people, send, held):
@@ -121,12 +123,13 @@ def spread_workbook():
     [
         (b"", "empty"),
         (WORKBOOK[:2000], "damaged"),
+        ((SHEETS / "protected" / "grades.xlsx").read_bytes(), "password"),
         (b"%PDF-1.7\n", "not a spreadsheet"),
         ((SHEETS / "36_login_page.xls").read_bytes(), "web page"),
         (b"," * 6000 + b"x\n", "limit of 5000"),
         (spread_workbook(), "limit"),
     ],
-    ids=["empty", "truncated", "pdf", "sign-in page", "too wide", "spread"],
+    ids=["empty", "truncated", "password", "pdf", "sign-in page", "too wide", "spread"],
 )
 def test_a_refused_file_names_the_cause_and_leaves_nothing(send, content, cause):
     assert cause in send(content).job.failure["message"]
