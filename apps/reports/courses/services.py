@@ -1,5 +1,6 @@
 """Reading, writing and exporting course reports. Whatever shows true figures is audited."""
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import translation
 from django.utils.translation import gettext_noop
@@ -76,7 +77,7 @@ def start_archive(
     return Archive.objects.create(
         **owned,
         by_section=by_section,
-        language=translation.get_language(),
+        language=translation.get_language() or settings.LANGUAGE_CODE,
         job=enqueue(ARCHIVE_JOB, department=department, owner=user),
     )
 

@@ -2,23 +2,23 @@ from collections.abc import Iterator
 from typing import Any
 
 from django import forms
-from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext_lazy as _
 
 from apps.reports.models import WarningList
 from apps.reports.warning.links import DEFAULT_CONFIDENCE
 from apps.reports.warning.policy import DEFAULT_LEVELS, Level, Measure
 from apps.reports.warning.rows import Selection, warnings_in
-from apps.reports.warning.services import default_low_score, terms_of
+from apps.reports.warning.services import default_low_score
 from apps.reports.warning.wording import held_out_share
-from apps.scores.models import Attempt, Dataset, GradingScale, Student
+from apps.scores.models import Dataset, GradingScale
+from apps.scores.selectors import attempts_in, students_of, terms_of
 
 
 class _ListForm(forms.Form):
     def __init__(self, dataset: Dataset, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["last_term"] = forms.ModelChoiceField(
-            terms_of(dataset).reverse(),
+            terms_of(attempts_in(dataset)).reverse(),
             label=_("Results up to"),
             empty_label=_("The latest term"),
             required=False,
@@ -87,8 +87,7 @@ class RulesForm(_ListForm):
             coerce=float,
             initial=f"{default_low_score(scale):g}",
         )
-        attempts = Attempt.objects.filter(upload__in=dataset.upload_ids(), student=OuterRef("pk"))
-        students = Student.objects.filter(Exists(attempts))
+        students = students_of(attempts_in(dataset))
         cohorts = sorted(set(students.values_list("cohort", flat=True).distinct()) - {""})
         self.fields["held_out_cohort"] = forms.ChoiceField(
             label=_("Held out for the back-test"),
@@ -119,7 +118,7 @@ class SelectionForm(forms.Form):
             values = set(rows.values_list(f"student__{name}", flat=True).distinct()) - {""}
             self._offer(name, label, [(value, value) for value in sorted(values)])
 
-    def _offer(self, name: str, label: Any, choices: list[Any], coerce: type = str) -> None:
+    def _offer(self, name: str, label: Any, choices: list[Any], coerce: Any = str) -> None:
         if choices:
             self.fields[name] = forms.TypedChoiceField(
                 label=label, choices=[("", _("All")), *choices], coerce=coerce, required=False

@@ -18,6 +18,7 @@ from apps.reports.warning.links import first_scores, matches
 from apps.reports.warning.policy import Level, Measure, Policy, standings
 from apps.scores.frames import NO_TERM, course_labels
 from apps.scores.models import Attempt, Course, Student
+from apps.scores.selectors import students_of
 from eduanalytics.engines import InputError, Message
 
 HELD_OUT_PERCENT = 30
@@ -58,7 +59,7 @@ def _load(made: WarningList) -> tuple[pd.DataFrame, QuerySet[Student]]:
     attempts = standing_attempts(stored)
     if made.last_term:
         attempts = attempts[attempts["term_order"] <= made.last_term.position]
-    return attempts, Student.objects.filter(pk__in=stored.values("student"))
+    return attempts, students_of(stored)
 
 
 def _still_here(frame: pd.DataFrame, students: QuerySet[Student]) -> pd.DataFrame:
@@ -101,7 +102,7 @@ def make_policy_list(lease: Lease) -> None:
     attempts = _still_here(*_load(made))
     lease.progress(0.5)
     policy, courses, notes = made.policy, _courses(), []
-    credited = courses.loc[attempts["course"].unique(), "credits"].notna().any()
+    credited = attempts.empty or courses.loc[attempts["course"].unique(), "credits"].notna().any()
     if policy.measure == Measure.CREDITS_OWED and not credited:
         policy = replace(policy, measure=Measure.FAILED_COURSES.value)
         notes.append(Message("no_credits", _NO_CREDITS))

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext_noop
 
 from apps.accounts.models import User
@@ -17,16 +17,12 @@ from apps.reports.warning.links import DEFAULT_CONFIDENCE, Search
 from apps.reports.warning.policy import DEFAULT_LEVELS, Measure, Policy
 from apps.reports.warning.rows import Selection, warnings_in
 from apps.reports.warning.workbook import to_workbook
-from apps.scores.models import Attempt, Dataset, GradingScale, Section, Term
+from apps.scores.models import Dataset, GradingScale, Term
+from apps.scores.selectors import attempts_in, terms_of
 from apps.ui.api import Conflict
 from eduanalytics.engines import InputError
 
 POLICY_JOB, RULES_JOB = "reports.policy", "reports.rules"
-
-
-def terms_of(dataset: Dataset) -> QuerySet[Term]:
-    attempts = Attempt.objects.filter(upload__in=dataset.upload_ids(), section=OuterRef("pk"))
-    return Term.objects.filter(pk__in=Section.objects.filter(Exists(attempts)).values("term"))
 
 
 def start_policy_list(
@@ -78,7 +74,7 @@ def _start(
     if not (upload_ids := dataset.upload_ids()):
         template = gettext_noop("This dataset has no grades yet. Finish an upload first.")
         raise Conflict("empty_dataset", template)
-    if last_term and last_term not in terms_of(dataset):
+    if last_term and last_term not in terms_of(attempts_in(dataset)):
         raise InputError("no_such_term", gettext_noop("Choose one of this dataset’s terms."))
     job = POLICY_JOB if kind == WarningList.Kind.POLICY else RULES_JOB
     return WarningList.objects.create(

@@ -35,7 +35,9 @@ def term(people):
 
 
 def test_a_term_of_300_courses_is_one_job_with_progress(people, staff, monkeypatch):
-    rows = [(f"S{n}", f"C{c:03}", 50 + n, {"term": "T1"}) for c in range(300) for n in range(3)]
+    # Pass/fail reports are the shortest, and so the quickest to write.
+    rows = [("S0", f"C{c:03}", None, {"term": "T1", "status": "passed"}) for c in range(299)]
+    rows += [(f"S{n}", "C299", 50 + n, {"term": "T1"}) for n in range(3)]
     make_dataset(people.department, rows)
     shares, note = [], Lease.progress
     monkeypatch.setattr(Lease, "progress", lambda *args: (shares.append(args[1]), note(*args)))

@@ -29,8 +29,8 @@ def attempts():
     return frame.assign(sequence=0, status="scored", voided=False)
 
 
-@pytest.fixture(scope="module")
-def original(attempts):
+@pytest.fixture
+def original(attempts, db):
     return trial(attempts)
 
 

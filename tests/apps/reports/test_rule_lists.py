@@ -32,7 +32,7 @@ def test_the_demo_campus_planted_links_give_the_warnings(people, staff):
         (row["student"]["number"], row["earlier_course"], row["course"], row["score"])
         for row in warnings(staff, made)
     }
-    sat = [row for row in csv.DictReader(StringIO(content.decode("utf-8-sig")))]
+    sat = list(csv.DictReader(StringIO(content.decode("utf-8-sig"))))
     taken = {(row["学号"], row["课程名称"]) for row in sat}
     for earlier, later in PLANTED_LINKS:
         expected = {
