@@ -15,6 +15,7 @@ from eduanalytics.engines.sheets._grid import MAX_ATTEMPTS, Grid, Ints, Mask, Po
 from eduanalytics.engines.sheets._header import Heading
 from eduanalytics.engines.sheets._layout import SCORE_ROLES, Plan
 from eduanalytics.engines.sheets._scale import (
+    check_courses,
     check_scale,
     full_marks_row,
     mark_fractions,
@@ -232,6 +233,9 @@ class Extractor:
         elif not stated:
             mapped = np.array([self._parser.is_mapped(text) for text in texts], bool)[places]
             check_scale(plan.table, heading, rows[(flags == 0) & ~mapped], report)
+            if plan.layout == "long":
+                names = [course.name for course in self.courses]
+                check_courses(plan.table, column, rows, fields["course"], names, report)
 
         sizes = np.array([-1 if isinstance(p, str) else len(p) for p in parsed], np.int8)[places]
         flag_only = (sizes == 0) & (flags > 0)

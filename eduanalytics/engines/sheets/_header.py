@@ -15,7 +15,7 @@ import numpy as np
 from eduanalytics.engines.sheets import _vocabulary as words
 from eduanalytics.engines.sheets._captions import caption_rows, is_caption, read_caption
 from eduanalytics.engines.sheets._findings import Report
-from eduanalytics.engines.sheets._grid import Grid, Ints, column_letter
+from eduanalytics.engines.sheets._grid import Grid, Ints, column_letter, too_spread
 from eduanalytics.engines.sheets._terms import term_in_heading
 from eduanalytics.engines.sheets._values import is_number, unwrap
 from eduanalytics.engines.sheets._vocabulary import fold, heading_word
@@ -24,6 +24,7 @@ _COURSE_AND_PART = re.compile(
     r"(.{2,}?)[\s(（_-]*((?:平时|期中|期末|总评|总|补考|重修)(?:成绩|分)?|成绩)[)）]?"
 )
 _MOST_CAPTION_ROWS = 8
+_MOST_HEADERS = 100_000
 
 
 class Heading(NamedTuple):
@@ -131,8 +132,26 @@ def _under_sections(top: Sequence[str], middle: Sequence[str], low: Sequence[str
     return headings
 
 
+def _above_details(grid: Grid, row: int) -> _Header | None:
+    """The header whose last row holds each course's credits or kind, under its name."""
+    cells = grid.row(row)
+    columns = [c for c, text in enumerate(cells) if words.COURSE_DETAIL.fullmatch(fold(text))]
+    for top in range(row - 1, max(row - 4, -1), -1) if len(columns) > 1 else ():
+        names = [grid.text(top, column) for column in columns]
+        if not all(names) or is_caption(names):
+            break
+        if not any(words.COURSE_DETAIL.fullmatch(fold(name)) for name in names):
+            for column, name in zip(columns, names, strict=True):
+                cells[column] = f"{name}[{cells[column]}]" if is_number(cells[column]) else name
+            labels = [label or over for label, over in zip(cells, grid.row(top), strict=True)]
+            return top, row + 1, name_columns(labels)
+    return None
+
+
 def _read_header(grid: Grid, row: int, student: int, is_grade: Callable[[str], bool]) -> _Header:
     cells = grid.row(row)
+    if over_details := _above_details(grid, row):
+        return over_details
     if _continues(grid, row + 1, student, is_grade):
         below, lowest = grid.row(row + 1), grid.row(row + 2)
         scores = sum(words.HEADINGS.get(heading_word(label)) == "score" for label in lowest)
@@ -165,16 +184,20 @@ def _student_cells(grid: Grid, chosen: Collection[str]) -> dict[int, int]:
         return words.HEADINGS.get(heading_word(text)) == "student" and text[-1] not in ":："
 
     marked = np.fromiter(map(heads_students, grid.texts), bool, len(grid.texts))
-    found: dict[int, int] = {}
-    for row, column in np.argwhere(marked[grid.codes]).tolist():
-        text = grid.text(row, column)
-        if row in found or np.count_nonzero(grid.codes[row]) < 2:
-            continue
-        # "Student" is also a value, as in a column of roles; it then heads only the first table.
-        vague = heading_word(text) in words.VAGUE_STUDENT_WORDS
-        if not (found and vague and text != grid.text(*next(iter(found.items())))):
-            found[row] = column
-    return found
+    wide_enough = np.count_nonzero(grid.codes, axis=1) > 1
+    rows = np.flatnonzero(marked[grid.codes].any(axis=1) & wide_enough)
+    if not len(rows):
+        return {}
+    # "Student" is also a value, as in a column of roles; it then heads only the first table.
+    first = grid.codes[rows[0], marked[grid.codes[rows[0]]].argmax()]
+    for code in np.flatnonzero(marked).tolist():
+        vague = heading_word(grid.texts[code]) in words.VAGUE_STUDENT_WORDS
+        marked[code] = code == first or not vague
+    hits = marked[grid.codes[rows]]
+    rows, hits = rows[hits.any(axis=1)], hits[hits.any(axis=1)]
+    if len(rows) > _MOST_HEADERS:
+        raise too_spread()
+    return dict(zip(rows.tolist(), hits.argmax(axis=1).tolist(), strict=True))
 
 
 def _lead(labels: Sequence[str], starts: Sequence[int]) -> int:
@@ -219,7 +242,12 @@ def _add_sections(grid: Grid, headers: list[_Header], captions: Collection[int])
     for row in captions:
         place = bisect(tops, row) - 1
         follows = row + 1 < grid.height and any(map(is_number, grid.row(row + 1)))
-        if place >= 0 and row >= headers[place][1] and follows and row + 1 not in tops[place + 1 : place + 2]:
+        if (
+            place >= 0
+            and row >= headers[place][1]
+            and follows
+            and row + 1 not in tops[place + 1 : place + 2]
+        ):
             sections.append((row + 1, row + 1, headers[place][2]))
     return sorted(headers + sections, key=lambda header: header[0])
 

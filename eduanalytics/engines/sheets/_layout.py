@@ -79,6 +79,21 @@ def _best(headings: list[Heading]) -> list[Heading]:
     return [heading for heading in headings if _rank(heading) == best]
 
 
+def _join_subject_and_number(plan: Plan, chosen: Mapping[str, str]) -> None:
+    """In a catalogue with MATH 101 and CS 101, neither half identifies a course."""
+    table = plan.table
+    unchosen = [heading for heading in table.headings if heading.name not in chosen]
+    subjects = [heading for heading in unchosen if _word(heading) == "subject"]
+    numbers = [heading for heading in unchosen if words.COURSE_NUMBER.fullmatch(_word(heading))]
+    if not (subjects and numbers and len(table.rows)):
+        return
+    if re.fullmatch(r"\d{2,4}\w?", table.grid.text(table.rows[0], numbers[0].column)):
+        halves = [subjects[0].column, numbers[0].column]
+        plan.roles.pop(numbers[0].column, None)
+        if "course" not in chosen.values() and set(plan.shared("course")) <= set(halves):
+            plan.roles |= dict.fromkeys(halves, "course")
+
+
 def assign_details(table: Table, chosen: Mapping[str, str]) -> Plan:
     """Give their roles to the columns that the user chose or that describe a row."""
     plan = Plan(table, roles={h.column: chosen[h.name] for h in table.headings if h.name in chosen})
@@ -97,6 +112,7 @@ def assign_details(table: Table, chosen: Mapping[str, str]) -> Plan:
         if _word(best[0]) in words.NAME_PARTS:
             best = headings
         plan.roles |= {heading.column: role for heading in best}
+    _join_subject_and_number(plan, chosen)
     if not plan.having("student_name"):
         for heading in table.headings:
             if heading.column not in plan.roles and _word(heading) in ("student", "学生"):
@@ -156,6 +172,10 @@ def _assign_wide(plan: Plan, free: list[Heading], contents: Contents) -> None:
     plan.roles |= {heading.column: "score" for heading in (*plain, *totals)}
     for heading in plan.having(*_PER_COURSE):
         _attach_course(plan, heading)
+    # Where every course is followed by a 备注 of its own, that is its flag.
+    followed = [heading.column for heading in plan.having("score")]
+    if len(followed) > 1 and all(plan.roles.get(column + 1) == "flag" for column in followed):
+        plan.courses |= {column + 1: plan.courses[column] for column in followed}
 
 
 def _attach_course(plan: Plan, heading: Heading) -> None:
@@ -189,6 +209,8 @@ def plan_table(table: Table, mapping: SheetMapping, parser: GradeParser, *, name
     if len(totals) > 1 and all(re.search(r"总:|pts", fold(h.label)) for h in totals):
         totals = []
     parts = [heading for heading in free if _is_part(heading)]
+    if not totals and len(parts) == 1 and _word(parts[0]) in words.SOLE_EXAM:
+        totals = parts if plan.having("course", "course_code") or len(free) == 1 else []
     unknown = [
         heading
         for heading in table.headings

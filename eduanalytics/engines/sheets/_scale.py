@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -22,6 +23,7 @@ _REMARK = re.compile(
     r"\s*[(（\[]((满分|out of|max)[^)）\]]*|\d+ ?(分制?|marks|points|pts))[)）\]]", re.I
 )
 _EDGE_ROWS = 5
+_MOST_COURSES = 30
 
 
 def without_full_marks(course: str) -> str:
@@ -81,6 +83,19 @@ def check_scale(table: Table, heading: Heading, rows: Ints, report: Report) -> N
         )
     else:
         report.add_cells("tiny_score", grid, rows[(numbers > 0) & (numbers < 1)], column)
+
+
+def check_courses(
+    table: Table, column: int, rows: Ints, courses: Ints, names: Sequence[str], report: Report
+) -> None:
+    """In a long table, one course may be in grade points among others out of 100."""
+    numbers = np.nan_to_num(table.grid.convert(rows, column, plain_number, float))
+    highest = np.zeros(len(names))
+    np.maximum.at(highest, courses, numbers)
+    low = (highest <= 10) & (np.bincount(courses[numbers > 0], minlength=len(names)) >= 5)
+    for course in np.flatnonzero(low)[:_MOST_COURSES] if highest.max() > 30 else ():
+        row, most = int(rows[courses == course][0]), f"{highest[course]:g}"
+        report.add("low_scores", table.grid, row, column, column=names[course], highest=most)
 
 
 def mark_fractions(texts: list[str], counts: Ints, parsed: list[tuple[Result, ...] | str]) -> None:

@@ -90,7 +90,7 @@ def _classify_rows(grid: Grid, rows: Ints, student: int) -> Ints:
 
 def _summaries(plan: Plan, rows: Ints, kinds: Ints, first_evidence: int) -> Mask:
     grid, first = plan.table.grid, plan.table.headings[0].column
-    lead = [] if first in plan.roles else [first]
+    lead = [] if plan.roles.get(first) in ("student", "student_name") else [first]
     summary = _any_cell(grid, rows, [*lead, *plan.shared("course")], is_surely_summary)
     # Max and Min are also people, so a name marks a summary only in Chinese or with no number.
     names = plan.shared("student_name")
@@ -170,8 +170,8 @@ def student_rows(
     record[spare] = _any_cell(
         grid, rows[spare], evidence, lambda text: is_record(text) and plain_number(text) != 0
     )
-    if len(rows) and record[0] and _holds_credits(plan, int(rows[0]), evidence):
-        record[0] = False
+    for place in np.flatnonzero((record & (np.cumsum(good) == 0))[:3]):
+        record[place] = not _holds_credits(plan, int(rows[place]), evidence)
     below = record & (rows > rows[good].max(initial=0)) & good.any()
     below &= (kinds == _OTHER) | ((kinds == _WORD) & nameless & bool(names))
     report.add_rows("numbers_below", grid, rows[below], student)
@@ -188,7 +188,7 @@ def student_rows(
 
 
 def _holds_credits(plan: Plan, row: int, columns: Sequence[int]) -> bool:
-    """Whether a wide table's first row lists its courses' credits."""
+    """Whether a row at the top of a wide table lists its courses' credits."""
     grid = plan.table.grid
     if plan.layout != "wide" or grid.codes[row, plan.shared("student", "student_name")].any():
         return False

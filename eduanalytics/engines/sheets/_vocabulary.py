@@ -102,6 +102,10 @@ COMPONENT = re.compile(
 OTHER_SITTING = re.compile(
     r"平时|期中|实验|作业|考勤|补考.+|重修.+|midterm|quiz|lab|attend|resit.+"
 )
+COURSE_DETAIL = re.compile(r"[01]?\d(\.\d+)?(学分)?|\w{0,2}[必选限任公]{1,2}[修选]课?|考[试查]课?")
+"""Credits or a kind of course, in a row of the header under the courses' names."""
+COURSE_NUMBER = re.compile(r"(course|catalog|crse)?(number|nbr|num|no)|course|catalog")
+SOLE_EXAM = {"考试成绩", "考试分数"}
 SERIAL = re.compile(r"序号?|编号|行号|no\.?|#|index|row|serial(number)?|unnamed:\d+|id")
 ROW_STATISTIC = re.compile(
     r".*(排名|名次|排序|位次|总分|合计|总计|总成绩|平均分?|平均成绩|平均值|均分)|rank(ing)?|total|sum|position"
@@ -109,6 +113,7 @@ ROW_STATISTIC = re.compile(
 )
 NOT_A_COURSE = re.compile(
     r".*(绩点|gpa|学分[数绩和]?|门数|门次|科数|科目数|课程数|人数|学时|及格率|通过率|优秀率|加权成绩|加权分|加分|扣分"
+    r"|序号|天数|课时|人口|得分率|合格率|[格科]科目|入学成绩|高考成绩|素质分"
     r"|最高分|最低分|标准差|日期|电话|号码|证号|邮箱|代码|学院|院系|类别|年份|年月)"
     r"|性别|年龄|民族|籍贯|生源地?|政治面貌|身高|体重|宿舍号?|寝室号?|座位?号|考场号?|手机号?|身份证|学制|校区|学校|系别|层次"
     r"|组别|组号|小组|辅导员|班主任|签名|签字|时间|综测(成绩|分)?|综合测评(成绩|分)?|[德智]育(分|成绩)|满分|账号|用户名"

@@ -18,6 +18,7 @@ from eduanalytics.engines.sheets._grid import Pool, column_number, too_spread
 _CHUNK = 2**22
 _OVERLAP = 2**14  # A formula has at most 8,192 characters.
 _MOST_MARKS = 5_000_000
+_MOST_CELLS = 30_000_000  # More cannot fit in the memory that calamine is given.
 _CELL = rb'<c r="([A-Z]{1,3})(\d{1,7})"'
 _FORMULA = rb"(?:<f[^<]*(?:</f>)?)?"
 _ERROR = re.compile(_CELL + rb'[^<>]{0,99} t="e"[^<>]{0,99}>' + _FORMULA + rb"<v>([^<]{1,20})</v>")
@@ -99,7 +100,7 @@ def read_marks(archive: ZipFile) -> dict[str, Marks]:
     """Each sheet's marks. Reads every part to its end, which also checks its size and CRC."""
     sheets, formats = _sheet_names(archive), _formats(archive)
     found: dict[str, Marks] = {}
-    marked = 0
+    marked = cells = 0
     for part in archive.infolist():
         name, marks, tail = sheets.get(PurePosixPath(part.filename).name), Marks(), b""
         with archive.open(part) as stream:
@@ -107,7 +108,8 @@ def read_marks(archive: ZipFile) -> dict[str, Marks]:
                 if name is not None:
                     marks.scan(tail + chunk, formats)
                     found[name], tail = marks, chunk[-_OVERLAP:]
-                if marked + len(marks.codes) > _MOST_MARKS:
+                    cells += chunk.count(b"</c>")
+                if marked + len(marks.codes) > _MOST_MARKS or cells > _MOST_CELLS:
                     raise too_spread()
         marked += len(marks.codes)
     return found

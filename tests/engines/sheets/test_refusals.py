@@ -103,10 +103,11 @@ def test_a_workbook_that_unpacks_past_the_limit_or_understates_its_size():
     assert refusal(declaring(100)) == "damaged_file"
 
 
-def merged(*ranges):
+def merged(*ranges, last="A41"):
     merges = "".join(f'<mergeCell ref="{cells}"/>' for cells in ranges)
     closing = f"</sheetData><mergeCells>{merges}</mergeCells>"
-    return rewritten(as_xlsx(TABLE), SHEET, lambda xml: xml.replace("</sheetData>", closing))
+    data = as_xlsx(TABLE, lambda sheet: sheet.write(last, 2023039))
+    return rewritten(data, SHEET, lambda xml: xml.replace("</sheetData>", closing))
 
 
 def repeated(rows, columns, cell=' office:value-type="float" office:value="1"'):
@@ -134,6 +135,7 @@ SPREAD = {
     "xml far cell": lambda: as_xml(
         TABLE, '<Row ss:Index="900000"><Cell ss:Index="4000"><Data>1</Data></Cell></Row>'
     ),
+    "xlsx endless header": lambda: merged("A1:A200000", "B1:B200000", last="A200000"),
     "csv one long row": lambda: b"1," * 4000 + b"\n1" * 10_000,
 }
 
