@@ -26,12 +26,13 @@ COLUMNS = "upload_id, student_id, section_id, kind, sequence, text, score, statu
 def _cpu_seconds():
     from django.db import connection
 
+    own = sum(os.times()[:4])  # with children: a workbook is checked in a process of its own
     if connection.vendor != "postgresql":
-        return time.process_time()
+        return own
     connection.ensure_connection()
     backend = Path(f"/proc/{connection.connection.get_backend_pid()}/stat").read_text()
     ticks = sum(map(int, backend.rpartition(")")[2].split()[11:13]))
-    return time.process_time() + ticks / os.sysconf("SC_CLK_TCK")
+    return own + ticks / os.sysconf("SC_CLK_TCK")
 
 
 @contextmanager
@@ -53,7 +54,8 @@ def whole_import(path):
         run_queued()
     upload.refresh_from_db()
     assert upload.job.is_ready, (upload.job.error, upload.findings)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    both = (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
+    peak = sum(resource.getrusage(who).ru_maxrss for who in both) / 1024
     return found | {"peak_mb": peak, "stored": upload.attempts.count()}
 
 

@@ -172,5 +172,6 @@ class UploadViewSet(JobBackedViewSet[Upload]):
         """The results that the file states differently from its dataset."""
         upload = self.get_object()
         note_upload_view(caller(request), upload)
-        page = self.paginate_queryset(changes_of(upload))
+        changes: Any = changes_of(upload)
+        page = self.paginate_queryset(changes)
         return self.get_paginated_response(ChangeSerializer(page, many=True).data)

@@ -16,7 +16,7 @@ class _SeveralFiles(forms.FileInput):
 class _FilesField(forms.FileField):
     widget = _SeveralFiles
 
-    def clean(self, data: Any, initial: Any = None) -> list[UploadedFile]:
+    def clean(self, data: Any, initial: Any = None) -> "list[UploadedFile[bytes]]":
         clean_one = super().clean
         return [clean_one(file) for file in data or [None]]
 

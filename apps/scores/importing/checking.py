@@ -41,9 +41,8 @@ class Plan:
 
 def ids_of(column: pd.Series, ids: Mapping[str, int | None]) -> NDArray[np.int32]:
     """A categorical column as row ids."""
-    return np.array([ids.get(text) or NEW for text in column.cat.categories.tolist()], np.int32)[
-        column.cat.codes.to_numpy()
-    ]
+    known = np.array([ids.get(text) or NEW for text in column.cat.categories.tolist()], np.int32)
+    return np.asarray(known[column.cat.codes.to_numpy()])
 
 
 def term_ids(column: pd.Series) -> NDArray[np.int32]:

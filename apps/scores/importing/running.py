@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from django.db import transaction
 from django.utils.translation import gettext_noop
@@ -166,10 +165,12 @@ def _store(lease: Lease, upload: Upload, plan: Plan) -> dict[str, Course]:
 
 
 def _update_credits(plan: Plan, courses: dict[str, Course]) -> None:
-    for label, credits in plan.courses["credits"].items():
-        course = courses[label]
-        if not np.isnan(credits) and credits != course.credits:
-            Course.objects.filter(pk=course.pk).update(credits=credits)
+    changed: dict[float, list[int]] = {}
+    for label, credits in plan.courses["credits"].dropna().items():
+        if credits != courses[label].credits:
+            changed.setdefault(credits, []).append(courses[label].pk)
+    for credits, ids in changed.items():
+        Course.objects.filter(pk__in=ids).update(credits=credits)
 
 
 def _create_dataset(upload: Upload) -> Dataset:
@@ -184,7 +185,7 @@ def _remember(upload: Upload) -> None:
         return
     upload.refresh_from_db(fields=["layout_key"])
     mapping = SheetMapping.from_json(upload.mapping).for_next_file()
-    layout = {"department": upload.department, "layout_key": upload.layout_key}
+    layout: dict[str, Any] = {"department": upload.department, "layout_key": upload.layout_key}
     if mapping == SheetMapping():
         RememberedMapping.objects.filter(**layout).delete()
         return
