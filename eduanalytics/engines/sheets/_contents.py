@@ -33,7 +33,7 @@ class Contents:
 
     def students_repeat(self) -> bool:
         """Whether students have three rows or more each, on average."""
-        numbers = self._grid.codes[np.ix_(self._rows, self._students)].ravel()
+        numbers = self._grid.block(self._rows, self._students).ravel()
         return 0 < 3 * len(pd.unique(numbers)) <= len(numbers)
 
     def numbers(self, heading: Heading) -> NDArray[np.float64]:

@@ -44,7 +44,7 @@ from eduanalytics.engines.sheets._vocabulary import fold, heading_word
 Fields = dict[str, NDArray[Any]]
 
 
-def _take(fields: Fields, which: Ints | Mask) -> Fields:
+def _take(fields: Fields, which: Ints | Mask | np.bool_) -> Fields:
     return {name: values[which] for name, values in fields.items()}
 
 
@@ -166,7 +166,7 @@ class Extractor:
         """The rows that have something in a column of grades, with all but their results."""
         grid, column = plan.table.grid, heading.column
         role = plan.roles[column]
-        fields = _take(fields, grid.codes[np.ix_(fields["row"], [column, *beside["flag"]])].any(1))
+        fields = _take(fields, grid.block(fields["row"], [column, *beside["flag"]]).any(axis=1))
         rows = fields["row"]
         if plan.layout == "wide":
             name = without_full_marks(plan.courses[column])
@@ -222,7 +222,9 @@ class Extractor:
         mark_fractions(texts, counts, parsed)
         firsts = np.zeros(len(texts), np.int64)
         firsts[places[::-1]] = rows[::-1]
-        for text, outcome, row, count in zip(texts, parsed, firsts, counts.tolist(), strict=True):
+        for text, outcome, row, count in zip(
+            texts, parsed, firsts.tolist(), counts.tolist(), strict=True
+        ):
             if isinstance(outcome, str):
                 limit: dict[str, Any] = {"full": f"{full:g}"} if outcome == "out_of_range" else {}
                 report.add(outcome, grid, row, column, count=count, text=text, **limit)

@@ -117,6 +117,9 @@ class Grid:
     def text(self, row: int, column: int) -> str:
         return self.texts[int(self.codes[row, column])]
 
+    def block(self, rows: Ints, columns: Sequence[int]) -> Ints:
+        return self.codes[rows[:, None], np.array(columns, np.intp)]
+
     def convert(
         self, rows: Ints, column: int, parse: Callable[[str], Any], dtype: DTypeLike = np.int32
     ) -> NDArray[Any]:
@@ -157,14 +160,26 @@ class GridBuilder:
         self._lengths: list[Ints] = []
 
     def add(self, rows: Sequence[Sequence[str]]) -> None:
-        lengths = np.fromiter(map(len, rows), np.int32, len(rows))
-        self.height += len(rows)
+        self._grow(np.fromiter(map(len, rows), np.int32, len(rows)))
+        self._cells.append(self._number(chain(*rows)))
+
+    def add_columns(self, columns: Sequence[tuple[Ints, Iterable[str]]]) -> None:
+        """Rows of equal length, given as each column's codes and the texts that they stand for."""
+        self._grow(np.full(len(columns[0][0]), len(columns), np.int32))
+        numbered = [self._number(texts)[codes] for codes, texts in columns]
+        self._cells.append(np.column_stack(numbered).ravel())
+
+    def _grow(self, lengths: Ints) -> None:
+        self.height += len(lengths)
         self.width = int(lengths.max(initial=self.width))
         check_area(self.height, self.width, self.allowance)
         self._lengths.append(lengths)
-        self._cells.append(np.fromiter(map(self._pool.number, chain(*rows)), np.int32))
+
+    def _number(self, texts: Iterable[str]) -> Ints:
+        numbers = np.fromiter(map(self._pool.number, texts), np.int32)
         if len(self._pool) > _MOST_TEXTS:
             raise too_spread()
+        return numbers
 
     def lengths(self) -> Ints:
         return np.concatenate(self._lengths)

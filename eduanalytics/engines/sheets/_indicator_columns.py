@@ -85,7 +85,8 @@ def assign_roles(table: Table, mapping: IndicatorMapping, report: Report) -> dic
         h.column: [grid.text(row, h.column) for row in body[grid.codes[body, h.column] > 0][:300]]
         for h in table.headings
     }
-    labels, open_columns = [], []
+    labels: list[tuple[int, Heading]] = []
+    open_columns: list[Heading] = []
     for heading in table.headings:
         word = heading_word(heading.label)
         if heading.column in roles or not cells[heading.column]:

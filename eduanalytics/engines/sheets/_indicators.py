@@ -122,20 +122,20 @@ class _Sheet:
 
     def _records(self, verdict: int) -> Ints:
         grid, rows = self.table.grid, self.table.rows
-        cells = grid.codes[np.ix_(rows, [*self._indicator_columns, verdict])]
+        cells = grid.block(rows, [*self._indicator_columns, verdict])
         header = grid.codes[self.table.header_row : rows[0], [*self._indicator_columns, verdict]]
         repeated = (cells[:, None, :] == header[-2:]).all(axis=2).any(axis=1) & cells.any(axis=1)
         self._report.skip("repeated_headers", grid, rows[repeated])
         record = cells[:, -1] > 0
         record &= grid.convert(rows, verdict, lambda text: not re.search("：|: ", text), bool)
-        record &= cells[:, :-1].any(axis=1) | grid.codes[np.ix_(rows, self._label_columns)].any(1)
+        record &= cells[:, :-1].any(axis=1) | grid.block(rows, self._label_columns).any(1)
         for column in self._indicator_columns:
             record[~record] = ~np.isnan(grid.convert(rows[~record], column, self._parse, float))
         for column in {*self._label_columns, *range(min(self._indicator_columns)), 0}:
             record &= ~grid.convert(rows, column, words.is_surely_summary, bool)
             record &= ~grid.convert(rows, column, words.is_summary, bool) | (cells[:, -1] > 0)
         self._report.skip("other_rows", grid, rows[~record & ~repeated])
-        return rows[record & ~repeated]
+        return np.asarray(rows[record & ~repeated])
 
     def _blanks(self, rows: Ints, column: int) -> NDArray[np.bool_]:
         grid = self.table.grid

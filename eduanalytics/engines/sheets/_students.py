@@ -71,7 +71,7 @@ def _carry_down(plan: Plan, rows: Ints, kinds: Ints) -> Ints:
     """For each row, the place of the row that names its student."""
     grid, places = plan.table.grid, np.arange(len(rows))
     above = np.maximum.accumulate(np.where(kinds != _BLANK, places, 0))
-    follows = grid.codes[np.ix_(rows, plan.shared("course", "course_code"))].any(axis=1)
+    follows = grid.block(rows, plan.shared("course", "course_code")).any(axis=1)
     for column in plan.shared("student_name"):
         names = grid.codes[rows, column]
         follows &= (names == 0) | (names == names[above])
@@ -96,7 +96,7 @@ def _summaries(plan: Plan, rows: Ints, kinds: Ints, first_evidence: int) -> Mask
     names = plan.shared("student_name")
     summary |= _any_cell(grid, rows, names, lambda t: not t.isascii() and is_surely_summary(t))
     # In a long table, a row with no number may continue the student above.
-    continues = grid.codes[np.ix_(rows, plan.shared("course", "course_code"))].any(axis=1)
+    continues = grid.block(rows, plan.shared("course", "course_code")).any(axis=1)
     unnumbered = (kinds != _NUMBER) & ~((kinds == _BLANK) & continues)
     labels = [h.column for h in plan.table.headings if h.column < first_evidence]
     summary[unnumbered] |= _any_cell(grid, rows[unnumbered], labels, is_summary)
@@ -125,7 +125,7 @@ def _check_new_headings(plan: Plan, notes: Ints, students: Ints, report: Report)
     grid, columns = plan.table.grid, list(plan.courses)
     if len(columns) > 1 and len(students):
         notes = notes[(notes > students[0]) & (notes < students[-1])]
-        cells = grid.codes[np.ix_(notes, columns)]
+        cells = grid.block(notes, columns)
         notes = notes[
             cells.all(axis=1) & (cells != grid.codes[plan.table.header_row, columns]).any(1)
         ]
@@ -162,7 +162,7 @@ def student_rows(
         report.add_rows("scientific_student", grid, ruined, student, text=text)
     good = kinds == _NUMBER
     stray = ~good & (kinds != _SCIENTIFIC)
-    nameless = ~grid.codes[np.ix_(rows, names)].any(axis=1)
+    nameless = ~grid.block(rows, names).any(axis=1)
     record = np.zeros(len(rows), bool)
     record[stray] = _any_cell(grid, rows[stray], evidence, is_record)
     # A template's spare rows have no student, and formulas that come to 0.

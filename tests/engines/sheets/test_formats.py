@@ -79,6 +79,16 @@ def test_a_row_of_another_length(row, remark):
     assert remark in remarks(read((text + row).encode()))
 
 
+def test_a_tall_file_reads_the_same_whether_or_not_it_is_a_rectangle():
+    grades = ["81.5", "缺考", "NA", " 良好 ", ""]
+    lines = ["学号,课程,成绩", *(f"{n // 20:07},课{n % 20},{grades[n % 5]}" for n in range(12_000))]
+    rectangle, ragged = (read("\r\n".join([*top, *lines]).encode()) for top in ([], ["成绩单"]))
+    assert rectangle.counts["attempts"] == 7200
+    assert rectangle.attempts.astype(str).equals(ragged.attempts.astype(str))
+    lines[5000], lines[6000] = "0000249,课19", "0000299,课,19,81"
+    assert "shifted_row@D6001" in remarks(read("\n".join(lines).encode()))
+
+
 def test_a_formula_is_read_by_its_result():
     data = as_xlsx(TABLE, lambda sheet: sheet.write_formula("C2", "=80+1.5", None, 81.5))
     assert scores(read(data)) == SCORES
