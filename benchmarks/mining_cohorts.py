@@ -30,18 +30,6 @@ def planted(students, seed, courses=COURSES):
     return Scores.from_table(np.clip(np.rint(scores), 0, 100))
 
 
-def shape(name):
-    """One of the shapes of `synthetic_grades`."""
-    courses, scores = synthetic_grades.SHAPES[name]()
-    return Scores(
-        student=np.repeat(np.arange(len(courses)), courses.shape[1]),
-        course=courses.ravel(),
-        score=scores.ravel(),
-        student_count=len(courses),
-        course_count=int(courses.max()) + 1,
-    )
-
-
 def linked_courses(result, label):
     """The sets of courses that rules with this label join."""
     rules = map(result.rule, np.flatnonzero(result.rules.evidence == EVIDENCE.index(label)))

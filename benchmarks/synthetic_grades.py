@@ -59,10 +59,17 @@ def items(courses, scores):
     return courses * 5 + 4 - np.digitize(scores, [60, 70, 80, 90])
 
 
+def long_table(courses, scores, students):
+    """The lines of a CSV file with these students' scores."""
+    yield "student_id,course,score\n"
+    for student in students:
+        row = zip(courses[student].tolist(), scores[student].tolist(), strict=True)
+        yield "".join(f"G{student:07},Course {course:04},{score}\n" for course, score in row)
+
+
 if __name__ == "__main__":
     if len(sys.argv) != 3 or sys.argv[1] not in SHAPES:
         sys.exit(f"usage: python -m benchmarks.synthetic_grades {'|'.join(SHAPES)} OUT.csv")
+    courses, scores = SHAPES[sys.argv[1]]()
     with Path(sys.argv[2]).open("w", encoding="utf-8") as out:
-        out.write("student_id,course,score\n")
-        for student, row in enumerate(zip(*SHAPES[sys.argv[1]](), strict=True)):
-            out.writelines(f"G{student:07},Course {c:04},{s}\n" for c, s in zip(*row, strict=True))
+        out.writelines(long_table(courses, scores, range(len(courses))))

@@ -1,6 +1,5 @@
 """`mining-runs/` and `mining-checks/`."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from django.db.models import QuerySet
@@ -22,7 +21,7 @@ from apps.scores.frames import Scope
 from apps.scores.models import Dataset
 
 
-def _validated(shape: type[Serializer[Any]], data: Mapping[str, Any]) -> dict[str, Any]:
+def _validated(shape: type[Serializer[Any]], data: Any) -> dict[str, Any]:
     given = shape(data=data)
     given.is_valid(raise_exception=True)
     return dict(given.validated_data)
@@ -118,7 +117,8 @@ class CheckViewSet(JobBackedViewSet[Check]):
         """Each rule that was checked, with its counts on the other students."""
         check = self.get_object()
         services.require_results(check)
-        page = check.with_rules(self.paginate_queryset(check.results.select_related("rule")) or [])
+        results: QuerySet[Any] = check.results.select_related("rule")
+        page = check.with_rules(self.paginate_queryset(results) or [])
         return self.get_paginated_response(serializers.CheckedRuleSerializer(page, many=True).data)
 
 

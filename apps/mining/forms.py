@@ -27,7 +27,7 @@ def _share(label: Any, **options: Any) -> forms.FloatField:
     return forms.FloatField(label=label, min_value=0, max_value=1, required=False, **options)
 
 
-def _ticks(label: Any, coerce: type) -> forms.TypedMultipleChoiceField:
+def _ticks(label: Any, coerce: Any) -> forms.TypedMultipleChoiceField:
     return forms.TypedMultipleChoiceField(
         label=label,
         coerce=coerce,

@@ -70,7 +70,7 @@ class NewMiningRunSerializer(MiningOptionsSerializer):
 
 
 def _count(source: str | None = None, text: str | None = None) -> Any:
-    return serializers.IntegerField(source=source, allow_null=True, help_text=text)  # type: ignore[arg-type]
+    return serializers.IntegerField(source=source, allow_null=True, help_text=text)
 
 
 class MiningRunSerializer(JobBackedSerializer):

@@ -1,5 +1,7 @@
 """Checking a run's rules on other students."""
 
+from collections.abc import Callable
+
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -13,9 +15,9 @@ from apps.scores.frames import Scope
 from apps.scores.scoping import ScopeForm
 from apps.ui.downloads import download
 from apps.ui.forms import posted, refusals_to
-from apps.ui.spreadsheets import to_csv, to_xlsx
+from apps.ui.spreadsheets import Sheet, to_csv, to_xlsx
 
-_WRITERS = {"check.csv": to_csv, "check.xlsx": to_xlsx}
+_WRITERS: dict[str, Callable[[Sheet], bytes]] = {"check.csv": to_csv, "check.xlsx": to_xlsx}
 
 
 def checks(request: SignedInRequest, pk: int) -> HttpResponse:

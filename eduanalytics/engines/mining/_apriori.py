@@ -78,7 +78,7 @@ def apriori(
         if not hasattr(scratch, "nodes"):
             # Only the pages that get written take up memory.
             scratch.nodes = np.empty((limit, 4), np.int32)
-        nodes = scratch.nodes[: max(limit - sum(found), 0)]
+        nodes: Ints = scratch.nodes[: max(limit - sum(found), 0)]
         used = kernels.grow(nodes, firsts, ranked, listed, groups, min_count, longest)
         found.append(limit + 1 if used < 0 else used)
         if sum(found) > limit:

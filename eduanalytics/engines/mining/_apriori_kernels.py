@@ -91,7 +91,7 @@ def _narrow(holders: Ints, tails: Ints, rows: Ints, stops: Ints, partners: Ints,
 
 
 @njit(cache=True, nogil=True)
-def _intersect_along(nodes: Ints, node: int, bits: Bitsets, prefix: Bitsets, path: Ints) -> None:
+def _intersect_along(nodes: Ints, node: Any, bits: Bitsets, prefix: Bitsets, path: Ints) -> None:
     """Make `prefix[n]` the students of this node's first n items, where it is not so already."""
     length = nodes[node, LENGTH]
     known, ancestor = np.int64(length), node
@@ -121,7 +121,7 @@ def _deepen(
         prefix[1, word] = ~np.uint64(0)
     path[1] = root
     node = np.uint64(root)
-    free = root + 1 + partners
+    free: int = root + 1 + partners
     while node + TWO < np.uint64(free) and nodes[node + ONE, LENGTH] < max_length:
         node += ONE
         parent, item = nodes[node, PARENT], np.uint64(nodes[node, ITEM])
@@ -176,7 +176,7 @@ def grow(
     size = len(begin)
     tally = np.zeros(size, np.uint32)
     partners, partner_groups = np.empty(size, np.uint32), np.empty(size, np.int64)
-    free = np.int64(0)  # a literal would have `_deepen` compiled twice
+    free: Any = np.int64(0)  # a literal would have `_deepen` compiled twice
     for first in firsts:
         holders, tails = students[begin[first] : end[first]], all_tails[offsets[first] :]
         if free == len(nodes):
@@ -210,7 +210,7 @@ def grow(
                 return -1
         for node in range(root + 1, free):
             nodes[node, ITEM] = partners[nodes[node, ITEM]]
-    return free
+    return int(free)
 
 
 @njit(cache=True, nogil=True)
