@@ -204,7 +204,7 @@ def resampling(evidence: Evidence) -> str:
     ) % {"count": evidence.resamples, "rows": evidence.resample_rows}
     luck = gettext(
         "With the verdicts shuffled, the favourite is still chosen %(luck)s of the time, by luck "
-        "alone. A stable choice stands well above that."
+        "alone. The shares show how stable a choice is; they do not confirm it."
     ) % {"luck": f"{evidence.top_chosen_shuffled:.0%}"}
     return f"{repeated} {luck}"
 
