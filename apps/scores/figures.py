@@ -1,12 +1,15 @@
 """True figures of courses and sections, from one counted attempt for each student and course."""
 
 from dataclasses import dataclass
+from hashlib import sha256
 
 import numpy as np
 import pandas as pd
+from django.core.cache import cache
+from django.db.models import Q
 
-from apps.scores.frames import course_labels
-from apps.scores.models import Attempt, Course, GradingScale
+from apps.scores.frames import NO_TERM, Scope, counted_attempts, course_labels
+from apps.scores.models import Attempt, Course, Dataset, GradingScale, Term, Upload
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,19 @@ class CourseFigures(Figures):
     code: str
     credits: float | None
     pass_fail: bool
+
+
+@dataclass(frozen=True)
+class Overview:
+    """`courses` are in the order of their names."""
+
+    students: int
+    terms: int
+    courses: list[CourseFigures]
+
+    @property
+    def enrolments(self) -> int:
+        return sum(course.enrolled for course in self.courses)
 
 
 def figures_by(counted: pd.DataFrame, column: str, scale: GradingScale) -> dict[int, Figures]:
@@ -63,9 +79,37 @@ def figures_by(counted: pd.DataFrame, column: str, scale: GradingScale) -> dict[
     }
 
 
-def course_figures(counted: pd.DataFrame, scale: GradingScale) -> list[CourseFigures]:
-    """In the order of the courses' names."""
-    figures = figures_by(counted, "course", scale)
+def overview(dataset: Dataset, scope: Scope, scale: GradingScale) -> Overview:
+    """A million attempts take seconds to load, so sorting and paging reuse the figures."""
+    upload_ids = dataset.upload_ids()
+
+    def compute() -> tuple[int, int, dict[int, Figures]]:
+        counted = counted_attempts(upload_ids, scope, scale.retake_policy)
+        terms = counted.loc[counted["term"] != NO_TERM, "term"].nunique()
+        return counted["student"].nunique(), terms, figures_by(counted, "course", scale)
+
+    # Any upload or roster may move students between cohorts, which no key would notice.
+    found = (
+        None if scope.picks_students else cache.get_or_set(_key(upload_ids, scope, scale), compute)
+    )
+    students, terms, figures = found or compute()
+    return Overview(students, terms, _course_rows(figures))
+
+
+def _key(upload_ids: list[int], scope: Scope, scale: GradingScale) -> str:
+    """Everything that the figures depend on. The count of attempts notices an erasure."""
+    special = Course.objects.filter(Q(pass_fail=True) | ~Q(merged_into=None))
+    state = (
+        list(Upload.objects.filter(pk__in=upload_ids).order_by("pk").values_list("pk", "batch")),
+        Attempt.objects.filter(upload__in=upload_ids).count(),
+        list(special.values_list("pk", "pass_fail", "merged_into")),
+        list(Term.objects.values_list("pk")),
+        (scope.terms, scale.band_edges, scale.pass_mark, str(scale.retake_policy)),
+    )
+    return f"scores.overview.{sha256(repr(state).encode()).hexdigest()}"
+
+
+def _course_rows(figures: dict[int, Figures]) -> list[CourseFigures]:
     labels = course_labels(figures)
     rows = [
         CourseFigures(

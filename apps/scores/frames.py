@@ -1,5 +1,6 @@
 """Attempts as DataFrames, for the engines. Millions of rows load without a model instance."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from itertools import islice
@@ -14,6 +15,8 @@ from eduanalytics.engines.sheets import choose_attempts
 
 NO_TERM = 0
 """The `term` and `term_order` of an attempt whose term is unknown."""
+
+MOST_IDS_IN_A_QUERY = 5000
 
 _CHUNK = 100_000
 _COLUMNS = {
@@ -67,6 +70,10 @@ class Scope:
     def from_json(cls, stored: dict[str, list[Any]]) -> Self:
         return cls(**{name: tuple(values) for name, values in stored.items()})
 
+    @property
+    def picks_students(self) -> bool:
+        return bool(self.cohorts or self.majors or self.classes)
+
     def students(self) -> QuerySet[Student]:
         wanted = {"cohort": self.cohorts, "major": self.majors, "class_name": self.classes}
         return Student.objects.filter(**{f"{k}__in": v for k, v in wanted.items() if v})
@@ -74,7 +81,7 @@ class Scope:
     def attempts(self, upload_ids: Sequence[int]) -> QuerySet[Attempt]:
         """Its students' attempts in every term: a retake is only known beside the first sitting."""
         attempts = Attempt.objects.of_uploads(upload_ids)
-        if self.cohorts or self.majors or self.classes:
+        if self.picks_students:
             return attempts.filter(student__in=self.students())
         return attempts
 
@@ -104,8 +111,11 @@ def count_once(attempts: pd.DataFrame, retake_policy: str) -> pd.DataFrame:
 def course_labels(course_ids: Iterable[int]) -> dict[int, str]:
     """Names to show. Where two of these courses share a name, each gets its code."""
     wanted = set(course_ids)
-    courses = [c for c in Course.objects.values_list("pk", "name", "code") if c[0] in wanted]
-    uses = pd.Series([name for _, name, _ in courses]).value_counts()
+    stored = Course.objects.order_by().values_list("pk", "name", "code")
+    if len(wanted) <= MOST_IDS_IN_A_QUERY:
+        stored = stored.filter(pk__in=wanted)
+    courses = [course for course in stored if course[0] in wanted]
+    uses = Counter(name for _, name, _ in courses)
     return {
         pk: f"{name} [{code}]" if code and uses[name] > 1 else name for pk, name, code in courses
     }

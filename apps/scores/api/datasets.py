@@ -12,8 +12,8 @@ from apps.accounts.access import caller, role_permission
 from apps.accounts.models import Role
 from apps.scores import services
 from apps.scores.auditing import note_dataset_view
-from apps.scores.figures import course_figures
-from apps.scores.frames import Scope, counted_attempts
+from apps.scores.figures import overview
+from apps.scores.frames import Scope
 from apps.scores.models import Dataset, GradingScale
 from apps.scores.scoping import ScopeSerializer
 from apps.scores.selectors import attempts_in, sections_of, students_of, terms_of
@@ -94,11 +94,10 @@ class DatasetViewSet(viewsets.ReadOnlyModelViewSet[Dataset]):
         dataset, asked = self.get_object(), ScopeSerializer(data=request.query_params)
         asked.is_valid(raise_exception=True)
         scale, scope = GradingScale.of(dataset.department), Scope.from_json(asked.validated_data)
-        counted = counted_attempts(dataset.upload_ids(), scope, scale.retake_policy)
         letters = [band.letter for band in scale.bands]
         rows = [
             asdict(row) | {"bands": dict(zip(letters, row.bands, strict=True))}
-            for row in course_figures(counted, scale)
+            for row in overview(dataset, scope, scale).courses
         ]
         note_dataset_view(caller(request), dataset)
         page = self.paginate_queryset(rows)

@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from django import forms
+from django.forms.utils import flatatt
 from django.http import QueryDict
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
@@ -58,6 +61,15 @@ _ABOUT_FULL_MARKS = {"small_scale", "large_scale", "low_scores", "all_zero", "ou
 
 def _automatic(guess: object) -> tuple[str, str]:
     return "", gettext("%(guess)s (auto)") % {"guess": guess} if guess else gettext("Automatic")
+
+
+class _RoleSelect(forms.Select):
+    """Django renders a template for each option, which takes seconds for a few hundred columns."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        rows = ((role, " selected" if role == value else "", text) for role, text in self.choices)
+        options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
+        return format_html('<select name="{}"{}>{}</select>', name, flatatt(attrs), options)
 
 
 class ReviewForm(GapsForm):
@@ -121,11 +133,12 @@ class ReviewForm(GapsForm):
         for sheet in sorted(self.upload.previews, key=lambda sheet: not sheet["used"]):
             for column in sheet["columns"]:
                 roles.setdefault(column["name"], column["role"])
+        names = {role: str(name) for role, name in ROLE_NAMES.items()}
         for index, (name, role) in enumerate(roles.items()):
             chosen = self.given.columns.get(name)
-            choices = [_automatic(None if chosen else ROLE_NAMES[role]), *ROLE_NAMES.items()]
+            choices = [_automatic(None if chosen else names[role]), *names.items()]
             self.fields[f"column{index}"] = forms.ChoiceField(
-                label=name, choices=choices, initial=chosen, required=False
+                label=name, choices=choices, initial=chosen, required=False, widget=_RoleSelect
             )
             if role in _SCORE_ROLES:
                 self.fields[f"full{index}"] = forms.FloatField(

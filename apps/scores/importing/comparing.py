@@ -11,14 +11,13 @@ import numpy as np
 import pandas as pd
 from django.db.models import Q
 
-from apps.scores.frames import NO_TERM, load_attempts
+from apps.scores.frames import MOST_IDS_IN_A_QUERY, NO_TERM, load_attempts
 from apps.scores.models import Attempt
 
 NEW = -1
 """In place of the id of a student, course or term that is not stored yet."""
 
 _SITTING = ["student", "course", "kind", "sequence"]
-_MOST_IDS_IN_A_QUERY = 5000
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ def _held(upload_ids: Sequence[int], new: pd.DataFrame) -> pd.DataFrame:
     terms, courses = new["term"].unique().tolist(), new["course"].unique().tolist()
     if NO_TERM not in terms:
         attempts = attempts.filter(Q(section__term__in=terms) | Q(section__term=None))
-    if len(courses) <= _MOST_IDS_IN_A_QUERY:
+    if len(courses) <= MOST_IDS_IN_A_QUERY:
         attempts = attempts.filter(section__course__in=courses)
     return load_attempts(attempts, id="int64", text="str")
 

@@ -20,9 +20,9 @@ from apps.audit.services import record
 from apps.jobs.models import UNFINISHED, Status
 from apps.scores import exports, selectors, services
 from apps.scores.auditing import note_dataset_view
-from apps.scores.figures import course_figures, figures_by
+from apps.scores.figures import figures_by, overview
 from apps.scores.forms.browsing import CourseFilter, RenameForm, StudentSearch
-from apps.scores.frames import Scope, count_once, counted_attempts, load_attempts
+from apps.scores.frames import Scope, count_once, load_attempts
 from apps.scores.models import Course, Dataset, GradingScale, Section, Upload
 from apps.scores.scoping import ScopeForm
 from apps.scores.services.settings import may_mark
@@ -68,31 +68,21 @@ def datasets(request: SignedInRequest) -> HttpResponse:
 def dataset(request: SignedInRequest, pk: int) -> HttpResponse:
     dataset = _dataset(request, pk)
     scale, (scope_form, scope) = GradingScale.of(dataset.department), _scope(request, dataset)
-    counted = counted_attempts(dataset.upload_ids(), scope, scale.retake_policy)
-    courses, form = course_figures(counted, scale), CourseFilter(request.GET)
+    figures, form = overview(dataset, scope, scale), CourseFilter(request.GET)
     context = _scoped_page(dataset, scope_form, scope)
-    table = CourseTable(form.apply(courses), pk, scale.bands, context["scope_query"])
+    table = CourseTable(form.apply(figures.courses), pk, scale.bands, context["scope_query"])
     RequestConfig(request, paginate={"per_page": _PER_PAGE}).configure(table)
     note_dataset_view(request.user, dataset)
-    context |= {
-        "form": form,
-        "table": table,
-        "scale": scale,
-        "students": counted["student"].nunique(),
-        "courses": len(courses),
-        "terms": counted.loc[counted["term"] > 0, "term"].nunique(),
-        "results": len(counted),
-    }
+    context |= {"form": form, "table": table, "scale": scale, "overview": figures}
     return render(request, "scores/dataset.html", context)
 
 
 def export_courses(request: SignedInRequest, pk: int) -> HttpResponse:
     dataset = _dataset(request, pk)
     scale, scope = GradingScale.of(dataset.department), _scope(request, dataset)[1]
-    counted = counted_attempts(dataset.upload_ids(), scope, scale.retake_policy)
     template = gettext_noop("Exported the course figures of the dataset “%(dataset)s”")
     record(request.user, Action.EXPORT, template, dataset=dataset.name)
-    courses = CourseFilter(request.GET).apply(course_figures(counted, scale))
+    courses = CourseFilter(request.GET).apply(overview(dataset, scope, scale).courses)
     return exports.course_table(dataset, courses, scale.bands)
 
 

@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from apps.audit.models import Entry
 from apps.scores.models import Course, GradingScale, Section, Student
+from apps.scores.services import forget_student
 from tests.support.factories import STUDENT_NUMBER, make_dataset, signed_in
 
 SHEET = """学号,姓名,年级,学期,课程名称,学分,考试性质,成绩,是否作废
@@ -49,6 +50,18 @@ def test_the_table_is_filtered_and_sorted(staff, dataset):
     assert table(staff, dataset, cohorts="2024", query="军") == {}
 
 
+def test_the_table_follows_a_correction_an_erasure_and_a_merge(staff, send, dataset):
+    assert table(staff, dataset)["数学"].enrolled == 4
+    send("学号,数学\n0044,75\n", dataset=dataset, mode="correct")
+    assert table(staff, dataset)["数学"].mean == 70
+    forget_student(Student.objects.get(number="0041"))
+    assert table(staff, dataset)["数学"].mean == 75
+    maths = Course.objects.get(name="数学")
+    Course.objects.exclude(pk=maths.pk).update(merged_into=maths)
+    Section.objects.update(course=maths)
+    assert list(table(staff, dataset)) == ["数学"]
+
+
 def test_an_administrators_grading_settings_apply(people, staff, dataset):
     url = reverse("scores:department-grading", args=[people.department.pk])
     settings = {"band_edges": "85，70", "pass_mark": 70, "retake_policy": "last", "words": "优＝90"}
@@ -67,6 +80,7 @@ def test_an_administrators_grading_settings_apply(people, staff, dataset):
 
 
 def test_a_pass_fail_course_has_only_its_pass_rate(people, staff, dataset):
+    assert table(staff, dataset)["数学"].mean
     url = reverse("scores:course", args=[dataset.pk, Course.objects.get(name="数学").pk])
     staff.post(url, {"pass_fail": ""})
     maths = table(staff, dataset)["数学"]
