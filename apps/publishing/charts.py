@@ -16,19 +16,17 @@ def _titled(x: str, y: str, **more: Any) -> dict[str, Any]:
     return {"xaxis": {"title": {"text": x}, **more}, "yaxis": {"title": {"text": y}}}
 
 
-def scores(draw: privacy.LabDraw, reach: Sequence[int]) -> Chart:
-    """`reach` is the range of the vertical axis, which the three draws share."""
+def scores(draw: privacy.LabDraw) -> Chart:
     step = -(-len(draw.true_scores) // _MOST_POINTS)
     ranks = list(range(1, len(draw.true_scores) + 1, step))
-    layout = _titled(_("Students, from the lowest true score"), _("Score"))
-    layout["yaxis"]["range"] = reach
+    layout = _titled(_("Students, by true score"), _("Score"))
     noised = {"name": _("Noised score"), "mode": "markers", "marker": {"color": ACCENT, "size": 5}}
     true = {"name": _("True score"), "mode": "lines", "line": {"color": PRIMARY, "width": 3}}
     traces = [
         noised | {"x": ranks, "y": draw.noised_scores[::step]},
         true | {"x": ranks, "y": draw.true_scores[::step]},
     ]
-    return Chart(_("Each student's true score beside a noised one"), traces, layout, 270)
+    return Chart(_("Each student's true score beside a noised one"), traces, layout, 300)
 
 
 def counts(draw: privacy.LabDraw, bands: Sequence[Band]) -> Chart:
@@ -43,7 +41,7 @@ def counts(draw: privacy.LabDraw, bands: Sequence[Band]) -> Chart:
         for name, values, colour in series
     ]
     layout = _titled("", _("Students"))
-    return Chart(_("Students in each band, true and as published"), traces, layout, 270)
+    return Chart(_("Students in each band, true and as published"), traces, layout, 300)
 
 
 def errors(curve: Sequence[privacy.LabError]) -> Chart:
@@ -56,5 +54,5 @@ def errors(curve: Sequence[privacy.LabError]) -> Chart:
         {"name": name, "x": epsilons, "y": [round(v, 2) for v in values], "line": {"color": colour}}
         for name, values, colour in series
     ]
-    layout = _titled("ε", _("Average error (percentage points)"), type="log", tickvals=epsilons)
+    layout = _titled("ε", _("Average error (points)"), type="log", tickvals=epsilons)
     return Chart(_("Error against ε"), traces, layout)

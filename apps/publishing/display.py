@@ -11,8 +11,8 @@ from apps.publishing.figures import Figures
 from apps.publishing.models import PublishedCourse, PublishedRule
 from apps.ui.bands import Band
 
-_COARSE_STEP = 5
-"""A share whose interval reaches further than this either way is rounded to a multiple of it."""
+_WIDE, _COARSE_STEP = 15, 5
+"""A share whose interval spans this many points is rounded to a multiple of the step."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Approximate:
     @classmethod
     def share(cls, value: float, low: float, high: float, of: float = 1) -> Self:
         value, low, high = (100 * each / of for each in (value, low, high))
-        step = _COARSE_STEP if high - low > 2 * _COARSE_STEP else 1
+        step = _COARSE_STEP if high - low >= _WIDE else 1
         return cls._rounded(value, low, high, step=step, unit="%")
 
     @classmethod

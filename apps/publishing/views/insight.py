@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.core.paginator import Paginator
+from django.db.models import F
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext_noop
@@ -42,15 +43,13 @@ def _experiment(dataset: Dataset, course: int, epsilons: list[float]) -> dict[st
     scale = GradingScale.of(dataset.department)
     scores, bands = course_scores(dataset, course, scale.retake_policy), engine_bands(scale)
     draws = privacy.lab_draws(scores, epsilons=epsilons, bands=bands)
-    noised = [0, 100, *(score for draw in draws for score in draw.noised_scores)]
-    reach = [min(noised) - 10, max(noised) + 10]
     return {
         "enrolled": len(scores),
         "draws": [
             (
                 draw.epsilon,
                 privacy.accuracy_for(draw.epsilon, enrolled=len(scores), bands=bands),
-                charts.scores(draw, reach),
+                charts.scores(draw),
                 charts.counts(draw, scale.bands),
             )
             for draw in draws
@@ -62,9 +61,12 @@ def _experiment(dataset: Dataset, course: int, epsilons: list[float]) -> dict[st
 def disclosure(request: SignedInRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(Run.objects.visible_to(request.user).ready(), pk=pk)
     epsilons = sorted({*_EXAMPLE_EPSILONS, Ledger.current().grade_cap / privacy.MILLION})
+    gain = F("confidence") - F("confidence") / F("lift")  # over the base rate
     context = {
         "run": run,
-        "page": Paginator(run.rules.all(), 25).get_page(request.GET.get("page")),
+        "page": Paginator(run.rules.order_by(gain.desc(), "number"), 25).get_page(
+            request.GET.get("page")
+        ),
         "guesses": [(epsilon, privacy.disclosure(epsilon)) for epsilon in epsilons],
     }
     return render(request, "publishing/disclosure.html", context)

@@ -15,7 +15,7 @@ from apps.publishing.settings import Kind
 from apps.ui.downloads import download
 from apps.ui.spreadsheets import to_csv
 
-_ROWS, _SCORES, _RELATED = 16, 300, 8
+_ROWS, _SCORES, _RELATED = 16, 120, 8
 _LONGEST_SEARCH = 100
 
 

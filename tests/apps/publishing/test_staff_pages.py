@@ -173,7 +173,7 @@ def test_the_lab_shows_true_scores_is_audited_and_costs_nothing(people):
 def test_the_disclosure_view_sets_each_guess_beside_the_base_rate(people):
     run = mined(people, class_rows(200), evidence=False)
     text = unescape(signed_in(people.staff).get(f"/publishing/disclosure/{run.pk}/").text)
-    rule = run.rules.first()
+    rule = max(run.rules.all(), key=lambda rule: rule.confidence - rule.base_rate)
     shares = f'{rule.confidence:.0%}</strong></td><td class="number">{rule.base_rate:.0%}'
     assert f"<td>{rule.left[0]}</td><td>{rule.right}</td>" in text
     assert shares in text
