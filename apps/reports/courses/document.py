@@ -6,7 +6,7 @@ from django.utils.translation import pgettext
 
 from apps.reports.courses.report import Report
 from apps.reports.courses.subjects import Subject
-from apps.reports.courses.wording import Wording
+from apps.reports.courses.wording import ComparisonTable, Wording
 from apps.ui.documents import Document
 from apps.ui.downloads import safe_name
 
@@ -27,18 +27,13 @@ def to_word(report: Report) -> bytes:
     _add_row_of(document, words.facts[:4])
     _add_row_of(document, words.facts[4:])
     _add_figures(document, words)
-    for table in words.comparisons:
-        document.heading(table.title)
-        rows = (
-            [_("%(name)s (this report)") % {"name": name} if current else name, *cells]
-            for name, cells, current in table.rows
-        )
-        document.table(table.header, rows, weights=[3.9, 1.9, 1.7, 1.9, 2.4, 1.9, 2.9])
-        document.note(" ".join(table.remarks))
+    # Text comes next, because a table would break across the first page's end.
     document.heading(_("Links with other courses"))
     for sentence in words.rules:
         document.paragraph(sentence)
     document.note(words.rules_remark)
+    for table in words.comparisons:
+        _add_comparison(document, table)
 
     commentary = report.subject.commentary
     document.heading(_("Analysis of the results"))
@@ -56,6 +51,14 @@ def to_word(report: Report) -> bytes:
 def _add_row_of(document: Document, named: list[tuple[str, str]]) -> None:
     names, values = zip(*named, strict=True)
     document.table(names, [values])
+
+
+def _add_comparison(document: Document, table: ComparisonTable) -> None:
+    document.heading(table.title)
+    rows = ([f"{name} *" if current else name, *cells] for name, cells, current in table.rows)
+    document.table(table.header, rows, weights=[3.5, 1.9, 1.7, 1.9, 2.4, 1.9, 3.3])
+    key = [_("* This report.")] if any(current for *_row, current in table.rows) else []
+    document.note(" ".join([*key, *table.remarks]))
 
 
 def _add_figures(document: Document, words: Wording) -> None:
