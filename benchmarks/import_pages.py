@@ -15,17 +15,16 @@ from contextlib import ExitStack
 import requests
 
 from benchmarks.import_files import sheet
-from tests.support.factories import PASSWORD
 from tests.support.servers import Postgres, Redis
 from tests.support.site import Site
 
 
-def visit(site):
+def visit(site, password):
     """Seconds to sign in, which writes to the database, and to open the list of datasets."""
     with requests.Session() as session:
         session.trust_env = False
         session.get(f"{site.url}/sign-in/")
-        form = {"username": "staff", "password": PASSWORD}
+        form = {"username": "staff", "password": password}
         form["csrfmiddlewaretoken"] = session.cookies["csrftoken"]
         signed_in = session.post(f"{site.url}/sign-in/", form, allow_redirects=False)
         page = session.get(f"{site.url}/datasets/", allow_redirects=False)
@@ -52,11 +51,12 @@ def main():
             urls["DATABASE_URL"] = stack.enter_context(Postgres()).new_database()
             urls["REDIS_URL"] = stack.enter_context(Redis()).new_database()
         site = stack.enter_context(Site(stack.enter_context(tempfile.TemporaryDirectory()), **urls))
-        report("idle", [visit(site) for _ in range(12)][4:])
+        password = site.python("from tests.support.factories import PASSWORD; print(PASSWORD)")
+        report("idle", [visit(site, password) for _ in range(12)][4:])
         api, visits = site.api("staff"), []
         route = api.start("uploads/", path)
         while (upload := api.get(route))["status"] in ("queued", "running"):
-            visits.append(visit(site))
+            visits.append(visit(site, password))
             time.sleep(0.5)
         assert upload["status"] == "ready", upload
         report("importing", visits)

@@ -63,7 +63,9 @@ def _check_limits(reading: GradeReading) -> Iterator[Finding]:
 def _check_terms(reading: GradeReading) -> Iterator[Finding]:
     stored = set(Term.objects.values_list("name", flat=True))
     new = [term for term in reading.unordered_terms if term not in stored]
-    asked = any(found.code == "unordered_terms" for found in reading.findings)
+    asked = any(
+        (found.code, found.level) == ("unordered_terms", "error") for found in reading.findings
+    )
     if new and len(stored | set(reading.terms)) > 1 and not asked:
         yield finding("assumed_term_order", terms=listed(new))
     if termless := int((reading.attempts["term"] == "").sum()):
