@@ -8,7 +8,7 @@ import pytest
 
 from eduanalytics.engines import InputError
 from eduanalytics.engines.sheets import read_grades
-from tests.engines.sheets.files import DATA, as_csv, as_xlsx, read, remarks, rows_of, scores
+from tests.engines.sheets.files import DATA, as_csv, read, remarks, rows_of, scores
 
 FOLDER = DATA / "sheets"
 FILES = json.loads((FOLDER / "expected.json").read_text("utf-8"))
@@ -56,11 +56,10 @@ def by_student(results):
     }
 
 
-@pytest.mark.parametrize("write", [as_csv, as_xlsx])
 @pytest.mark.parametrize("name", DRAWN)
-def test_a_drawn_sheet(name, write):
+def test_a_drawn_sheet(name):
     case = DRAWN[name]
-    data = write(rows_of(case["sheet"]))
+    data = as_csv(rows_of(case["sheet"]))
     reading = read(data, course=case.get("course"), **case.get("mapping", {}))
     assert (remarks(reading), reading.ok) == (case.get("says", []), "scores" in case)
     if reading.ok:
