@@ -12,8 +12,8 @@ from django.utils.translation import gettext_lazy as _
 from apps.mining.filtering import LARGEST
 from apps.mining.models import Run
 from apps.scores.frames import course_labels
-from apps.scores.models import Dataset, Section
-from apps.scores.selectors import attempts_in
+from apps.scores.models import Dataset
+from apps.scores.selectors import attempts_in, sections_of
 from apps.ui.bands import MAX_BANDS
 from eduanalytics.engines import InputError, Message
 from eduanalytics.engines.mining import Settings
@@ -53,8 +53,7 @@ def _by_name(names: Mapping[int, str]) -> list[tuple[Any, Any]]:
 
 
 def _courses_of(dataset: Dataset) -> dict[int, str]:
-    taught = Section.objects.filter(pk__in=attempts_in(dataset).values("section"))
-    return course_labels(taught.values_list("course", flat=True))
+    return course_labels(sections_of(attempts_in(dataset)).values_list("course", flat=True))
 
 
 class RunForm(forms.Form):
