@@ -1,5 +1,6 @@
 """`indicator-tables/`."""
 
+import json
 from typing import Any
 
 from django.db.models import QuerySet
@@ -27,7 +28,10 @@ _MOST_POOLED = 200
 @extend_schema_field(OpenApiTypes.OBJECT)
 class IndicatorMappingField(serializers.JSONField):
     def to_internal_value(self, data: Any) -> Any:
-        return IndicatorMapping.from_json(super().to_internal_value(data))
+        mapping = super().to_internal_value(data)
+        # JSON can spell half a character, which PostgreSQL cannot store.
+        serializers.CharField().run_validation(json.dumps(mapping, ensure_ascii=False))
+        return IndicatorMapping.from_json(mapping)
 
 
 class NewIndicatorTableSerializer(serializers.Serializer[Any]):

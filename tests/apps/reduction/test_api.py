@@ -82,8 +82,9 @@ def test_bad_requests_name_their_cause(client, people):
         send(client, f"{TABLES}pool/", tables=[own], name="x"),
         send(client, f"{TABLES}{own}/revise/", mapping={"weights": {"a": -1}}),
         send(client, f"{TABLES}{own}/", "patch", verdict_order=["合格"]),
+        send(client, f"{TABLES}{own}/revise/", mapping={"words": {"\ud800": 1}}),
     ]
-    assert [response.status_code for response in refusals] == [400] * 3 + [404] * 3 + [400] * 3
+    assert [response.status_code for response in refusals] == [400] * 3 + [404] * 3 + [400] * 4
     assert [refusals[n].json()["error"]["code"] for n in (0, 2, 6, 7, 8)] == [
         "bad_sigma",
         "bad_seed",
