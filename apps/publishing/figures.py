@@ -22,7 +22,9 @@ def derived(drawn: Noisy) -> Figures:
 
 
 def _estimate(found: privacy.Estimate | None) -> Figures | None:
-    return found and {name: round(float(value), _DECIMALS) for name, value in vars(found).items()}
+    if found is None:
+        return None
+    return {name: round(float(value), _DECIMALS) for name, value in vars(found).items()}
 
 
 def _count(found: privacy.Estimate) -> Figures:

@@ -1,3 +1,4 @@
+from operator import itemgetter
 from typing import Any
 from uuid import uuid4
 
@@ -17,7 +18,8 @@ SUGGESTED = "suggested"
 def course_choices(dataset: Dataset) -> list[tuple[int, str]]:
     attempts = Attempt.objects.filter(upload__in=dataset.upload_ids(), section=OuterRef("pk"))
     sections = Section.objects.filter(Exists(attempts), course__pass_fail=False)
-    return list(course_labels(sections.values_list("course", flat=True)).items())
+    names = course_labels(sections.values_list("course", flat=True))
+    return sorted(names.items(), key=itemgetter(1))
 
 
 def _course_field(label: Any, choices: list[tuple[int, str]]) -> forms.TypedChoiceField:

@@ -144,10 +144,6 @@ class Proposal:
         return sum(entry.reason.code == "over_budget" for entry in self.omitted)
 
     @property
-    def student_count(self) -> int:
-        return int(np.count_nonzero(self.plan.charges.per_student))
-
-    @property
     def record(self) -> Balance:
         cap, budget = self.accounts.ledger.record_cap, self.accounts.budget
         return Balance.tightest(cap, budget.per_student, self.plan.charges.per_student)

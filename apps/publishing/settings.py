@@ -55,7 +55,7 @@ class Settings:
 
     @property
     def kind_label(self) -> str:
-        return Kind(self.kind).label
+        return str(Kind(self.kind).label)
 
     @property
     def named_courses(self) -> set[int]:

@@ -1,8 +1,8 @@
 """Writing a release's public side, from its plan and its noisy figures. No score comes here."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 
-import numpy as np
 from django.utils import timezone
 
 from apps.publishing.figures import Noisy, derived
@@ -20,7 +20,7 @@ def store(
     terms = ranked_terms()
     publication = _publication(release, plan, _label(registrations.term_span(plan.courses), terms))
     courses = {}
-    for pk, name in course_labels(plan.courses).items():
+    for pk, name in sorted(course_labels(plan.courses).items(), key=itemgetter(1)):
         rows, span = plan.enrolment.rows(pk), registrations.term_span([pk])
         courses[pk] = PublishedCourse(
             publication=publication,
@@ -70,7 +70,7 @@ def _publication(release: Release, plan: privacy.Plan, terms: str) -> Publicatio
         epsilon=plan.epsilon,
         epsilon_per_grade=plan.epsilon_per_grade,
         accuracy=plan.accuracy,
-        student_count=np.count_nonzero(plan.charges.per_student),
+        student_count=plan.student_count,
         course_count=len(plan.courses),
         left_out=left_out,
         left_out_count=len(left_out),

@@ -128,7 +128,8 @@ class PublishedFiguresSerializer(PublicationSerializer):
         if wanted := self.context["course"]:
             rows = rows.filter(course=wanted)
         return [
-            {"course": name, "course_id": course, "terms": terms, "enrolled": enrolled, **figures}
+            {"course": name, "course_id": course, "terms": terms, "enrolled": enrolled}
+            | (figures or {})
             for name, course, terms, enrolled, figures in rows.values_list(
                 "name", "course", "terms", "enrolled", "figures"
             )

@@ -103,7 +103,7 @@ class ReleasePlanSerializer(serializers.Serializer[Any]):
     too_noisy = serializers.BooleanField(source="plan.too_noisy")
     fits = serializers.BooleanField(help_text="Whether it is within both caps.")
     fits_from = serializers.DateTimeField(allow_null=True, help_text="If waiting would help.")
-    students = serializers.IntegerField(source="student_count")
+    students = serializers.IntegerField(source="plan.student_count")
     courses = serializers.ListField(child=serializers.IntegerField(), source="plan.courses")
     record = BalanceSerializer()
     grade = BalanceSerializer()

@@ -37,6 +37,11 @@ class Plan:
         return int(self.charges.per_row.max()) / MILLION
 
     @property
+    def student_count(self) -> int:
+        """How many students it reads, and so charges."""
+        return int((self.charges.per_student > 0).sum())
+
+    @property
     def too_noisy(self) -> bool:
         return round(self.accuracy, 6) > NOISY_ABOVE
 

@@ -135,6 +135,7 @@ def test_no_pages_query_count_grows_with_the_data(people):
 
     def published(students, courses):
         rows = class_rows(students, [f"Course {n}" for n in range(courses)])
+        rows += class_rows(3, ["Seminar"])
         dataset = make_dataset(people.department, rows, visible_to_students=True)
         ids = sorted(set(dataset.uploads.values_list("attempts__section__course", flat=True)))
         pairs = tuple((ids[0], other) for other in ids[1:])
