@@ -14,7 +14,7 @@ def test_text_stays_text_and_control_characters_become_spaces():
     document = Document("<b>&", marking="内部")
     document.paragraph("=1+1\x00<w:p/>")
     document.table(["课程", "分"], [["</w:t>", None]])
-    document.box("one\ntwo")
+    document.box("one\r\ntwo")
     word = reopened(document)
     assert [paragraph.text for paragraph in word.paragraphs[:2]] == ["<b>&", "=1+1 <w:p/>"]
     cells = [cell.text for table in word.tables for row in table.rows for cell in row.cells]
