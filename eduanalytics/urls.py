@@ -5,6 +5,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 
 from apps.jobs.health import healthz
 
+_docs = SpectacularSwaggerSplitView.as_view(url_name="api:schema", template_name="ui/api_docs.html")
 _api: list[URLPattern | URLResolver] = [
     path("", include("apps.scores.api")),
     path("", include("apps.mining.api")),
@@ -12,7 +13,7 @@ _api: list[URLPattern | URLResolver] = [
     path("", include("apps.reduction.api")),
     path("", include("apps.reports.api")),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
-    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
+    path("docs/", _docs, name="docs"),
 ]
 
 urlpatterns = [

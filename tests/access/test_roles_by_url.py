@@ -79,5 +79,9 @@ def test_each_url_is_open_to_its_roles_and_no_others(module, people, dataset):
 
 
 def test_every_url_has_an_expectation(people, dataset):
-    named = {name for module in MODULES for name in expected(module, people, dataset)}
+    named = set()
+    for module in MODULES:
+        with transaction.atomic():
+            named |= set(expected(module, people, dataset))
+            transaction.set_rollback(True)
     assert named == set(url_names(get_resolver().url_patterns))

@@ -16,7 +16,8 @@ def tour(page):
             continue
         page.goto(address)
         page.wait_for_function("() => !document.querySelector('.chart:empty')")
-        for link in page.eval_on_selector_all("a[href^='/']", "all => all.map(a => a.href)"):
+        hrefs = "all => all.map(a => a.getAttribute('href'))"
+        for link in page.eval_on_selector_all("a[href^='/']", hrefs):
             if (name := resolve(urlsplit(link).path).view_name) not in seen:
                 seen.add(name)
                 waiting.append(link)
