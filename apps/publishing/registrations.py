@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from django.db.models import Case, QuerySet, When
+from django.db.models import Q, QuerySet
 
 from apps.scores.frames import NO_TERM, Scope
 from apps.scores.models import Attempt, Section, Term
@@ -20,7 +20,6 @@ _REPEAT = "(补|補|重|清考|复修|re-?(take|sit|peat)|make-?up)"
 _MARKED_IN_CELL = rf"[(（\[【]\s*{_REPEAT}|[0-9０-９]\s*{_REPEAT}|^{_REPEAT}.{{0,3}}[0-9０-９]"
 """As in 63(补考): the cell stands in for the first sitting, and its mark is part of the result."""
 
-_REGISTERS, _MAKEUP, _RETAKE = range(3)
 _PAIR = ["student", "course"]
 
 
@@ -39,7 +38,7 @@ class Registrations:
         if scope.terms:
             offered = Section.objects.filter(term__in=scope.terms).values("course")
             attempts = attempts.filter(section__course__in=offered)
-        rows = _registering(_sittings(attempts))
+        rows = _registering_sittings(attempts)
         if scope.cohorts or scope.majors or scope.classes:
             rows = rows[rows["student"].isin(list(scope.students().values_list("pk", flat=True)))]
         first = scope.in_terms(_first_registrations(rows))
@@ -53,15 +52,11 @@ class Registrations:
         return (int(known.min()), int(known.max())) if len(known) else (NO_TERM, NO_TERM)
 
 
-def _sittings(attempts: QuerySet[Attempt]) -> pd.DataFrame:
-    role = Case(
-        When(kind=Attempt.Kind.REGULAR, then=_REGISTERS),
-        When(text__iregex=_MARKED_IN_CELL, then=_REGISTERS),
-        When(kind=Attempt.Kind.MAKEUP, then=_MAKEUP),
-        default=_RETAKE,
-    )
-    columns = ["upload", "student", "section", "role"]
-    rows = attempts.order_by().annotate(role=role).values_list(*columns).iterator(100_000)
+def _registering_sittings(attempts: QuerySet[Attempt]) -> pd.DataFrame:
+    """Without make-ups and retakes, which exist only because of a result."""
+    first = attempts.filter(Q(kind=Attempt.Kind.REGULAR) | Q(text__iregex=_MARKED_IN_CELL))
+    columns = ["upload", "student", "section"]
+    rows = first.order_by().values_list(*columns).iterator(100_000)
     frame = pd.DataFrame(np.fromiter(rows, np.dtype((np.int32, len(columns)))), columns=columns)
     sections = pd.DataFrame(
         Section.objects.values_list("pk", "course", "term"), columns=["id", "course", "term"]
@@ -76,18 +71,6 @@ def _sittings(attempts: QuerySet[Attempt]) -> pd.DataFrame:
 def ranked_terms() -> dict[int, Term]:
     """Every term by the position that `Registrations` gives it, from 1."""
     return dict(enumerate(Term.objects.all(), 1))
-
-
-def _registering(rows: pd.DataFrame) -> pd.DataFrame:
-    """Drop the sittings that exist only because of a result.
-
-    A make-up is booked to the term of its course, and some exports keep it in place of the failed
-    sitting, so it proves a registration. Where the course had no regular sitting in that term, it
-    is a line of a make-up list instead.
-    """
-    offering = rows["course"].astype("int64") * 2**31 + rows["term"]
-    registers = rows["role"] == _REGISTERS
-    return rows[registers | ((rows["role"] == _MAKEUP) & offering.isin(offering[registers]))]
 
 
 def _first_registrations(rows: pd.DataFrame) -> pd.DataFrame:

@@ -41,7 +41,6 @@ def enrolled_in(dataset, scope=None):
         [sitting(70, "T2", kind="retake"), sitting(40, "T1")],
         [sitting(70, "T2"), sitting(40, "T1")],
         [sitting(70, None), sitting(40, "T1")],
-        [sitting(63, "T1", kind="makeup")],
         [sitting(63, "T1", kind="makeup", text="63(补考)"), sitting(80, "T2")],
         *(
             [sitting(63, "T1", kind="retake", text=cell)]
@@ -61,6 +60,7 @@ def test_whatever_the_results_a_student_is_enrolled_once_in_their_first_term(peo
         sitting(70, "T2", kind="retake"),
         sitting(85, "T2", kind="retake", text="85(良好)"),
         sitting(None, "T2", kind="retake", text="重修;缺考"),
+        sitting(63, "T1", kind="makeup"),
         sitting(63, "T3", kind="makeup"),
     ],
 )
