@@ -3,6 +3,7 @@ from zipfile import ZipFile
 
 import pytest
 
+from tests.support.answers import answers
 from tests.support.site import Site
 
 
@@ -11,14 +12,6 @@ def tables(backup):
     with ZipFile(backup) as archive:
         names = set(archive.namelist()) - {"manifest.json", "audit_entry.jsonl"}
         return {name: list(map(json.loads, archive.read(name).splitlines())) for name in names}
-
-
-def answers(site):
-    staff = site.api("staff")
-    lists = ["datasets/", "mining-runs/", "releases/", "published/", "reductions/"]
-    found = {route: staff.every(route) for route in lists}
-    found |= {f"{r}{o['id']}/": staff.get(f"{r}{o['id']}/") for r in lists for o in found[r]}
-    return found | {"own": site.api("student").get("me/scores/")}
 
 
 @pytest.fixture(scope="module")
