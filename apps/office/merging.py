@@ -21,7 +21,11 @@ def students_of_both(source: Course, target: Course) -> int:
 @transaction.atomic
 def merge_courses(actor: User, source: Course, target: Course) -> None:
     """`source` becomes an alias of `target`, and their privacy accounts are added for good."""
-    pair = Course.objects.select_for_update().filter(pk__in=[source.pk, target.pk]).order_by("pk")
+    pair = (
+        Course.objects.select_for_update(no_key=True)
+        .filter(pk__in=[source.pk, target.pk])
+        .order_by("pk")
+    )
     if [course.merged_into_id for course in pair] != [None, None]:
         raise InputError("cannot_merge", gettext_noop("Choose two different, unmerged courses."))
     merge_course_accounts(source, target)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from eduanalytics.commands._terminal import gettext, print_json
+from eduanalytics.commands._terminal import file_errors, gettext, print_json
 from eduanalytics.engines import InputError, gettext_noop
 from eduanalytics.engines.sheets import (
     MAX_FILE_BYTES,
@@ -46,14 +46,8 @@ def add_sheet_arguments(parser: argparse.ArgumentParser) -> None:
 
 def read_file(path: Path) -> bytes:
     """At most one byte past the limit, which is enough for the reader to refuse the file."""
-    try:
-        with path.open("rb") as file:
-            return file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        template = gettext_noop("Cannot open %(path)s: %(reason)s.")
-        raise InputError(
-            "cannot_open", template, path=str(path), reason=error.strerror or ""
-        ) from None
+    with file_errors(path), path.open("rb") as file:
+        return file.read(MAX_FILE_BYTES + 1)
 
 
 def read_mapping(path: Path | None) -> Any:
