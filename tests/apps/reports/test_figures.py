@@ -206,6 +206,15 @@ def test_of_overlapping_uploads_the_latest_committed_wins(people, staff):
     assert figures(staff, "Art", only="enrolled mean") == [2, 70]
 
 
+def test_a_voided_or_deferred_row_added_later_leaves_the_datasets_result(people, staff):
+    dataset = make_dataset(
+        people.department, [("S1", "Art", 40), ("S2", "Art", 80), ("S3", "Art", 1)]
+    )
+    later = [("S1", "Art", *result("deferred")), ("S2", "Art", 30, {"voided": True})]
+    make_dataset(people.department, [*later, ("S3", "Art", 90)], dataset=dataset)
+    assert figures(staff, "Art", only="enrolled sat mean sat_makeup") == [3, 3, 70, 0]
+
+
 def test_merged_courses_are_one_course_and_keep_their_text(people, staff):
     rows = [("S1", "Old", 50, {"term": "T1"}), ("S2", "Old", 60, {"term": "T2"})]
     make_dataset(people.department, [*rows, ("S3", "New", 80, {"term": "T2"})])
