@@ -7,6 +7,8 @@ from apps.accounts.models import User
 from apps.audit.models import Action
 from apps.audit.services import record
 from apps.publishing.services import merge_course_accounts
+from apps.scores.importing.courses import inherit_credits
+from apps.scores.importing.register import lock_register
 from apps.scores.models import Attempt, Course, Section
 from eduanalytics.engines import InputError
 
@@ -21,6 +23,7 @@ def students_of_both(source: Course, target: Course) -> int:
 @transaction.atomic
 def merge_courses(actor: User, source: Course, target: Course) -> None:
     """`source` becomes an alias of `target`, and their privacy accounts are added for good."""
+    lock_register()
     pair = (
         Course.objects.select_for_update(no_key=True)
         .filter(pk__in=[source.pk, target.pk])
@@ -32,6 +35,7 @@ def merge_courses(actor: User, source: Course, target: Course) -> None:
     Course.objects.filter(merged_into=source).update(merged_into=target)
     Course.objects.filter(pk=source.pk).update(merged_into=target)
     Section.objects.filter(course=source).update(course=target)
+    inherit_credits()
     template = gettext_noop("Merged the course %(source)s into %(target)s")
     record(actor, Action.SETTINGS, template, source=full_name(source), target=full_name(target))
 

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 import pandas as pd
+from django.db.models import Exists, OuterRef, Subquery
 
 from apps.scores.importing.wording import finding, listed
 from apps.scores.models import Course
@@ -26,6 +27,13 @@ def listed_courses(attempts: pd.DataFrame) -> pd.DataFrame:
 
 def current_id(course: Course) -> int | None:
     return course.merged_into_id or course.pk
+
+
+def inherit_credits() -> None:
+    """A course with no credits of its own takes those of a course that was merged into it."""
+    aliases = Course.objects.filter(merged_into=OuterRef("pk")).exclude(credits=None)
+    latest = aliases.order_by("-pk").values("credits")[:1]
+    Course.objects.filter(Exists(aliases), credits=None).update(credits=Subquery(latest))
 
 
 class CourseMatch:

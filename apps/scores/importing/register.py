@@ -14,7 +14,7 @@ from apps.jobs.models import Status
 from apps.scores.frames import NO_TERM
 from apps.scores.importing.bulk import give_way
 from apps.scores.importing.checking import Plan, ids_of, term_ids
-from apps.scores.importing.courses import CourseMatch, current_id
+from apps.scores.importing.courses import CourseMatch
 from apps.scores.importing.students import on_record, store_students
 from apps.scores.importing.terms import store_terms
 from apps.scores.models import Attempt, Course, Section, Student, Term, Upload
@@ -95,12 +95,11 @@ def enter_sections(
     teachers: dict[tuple[int, int, str], list[str]] = {}
     for teacher, course, term, name in rows.drop_duplicates().itertuples(index=False):
         teachers.setdefault((course, term, name), []).extend(filter(None, [teacher]))
-    current = {course.pk: current_id(course) for course in courses.values()}
     keys, ids = list(teachers), []
     for start in range(0, len(keys), _BATCH):
         with _entering(lease, upload, "sections") as created:
             wanted = {key: teachers[key] for key in keys[start : start + _BATCH]}
-            sections = _sections(upload, wanted, current)
+            sections = _sections(upload, wanted)
             new = [section for section in sections if section.pk is None]
             created += [s.pk for s in Section.objects.bulk_create(new, batch_size=2000)]
         ids += [section.pk for section in sections]
@@ -110,19 +109,19 @@ def enter_sections(
     return found
 
 
-def _sections(
-    upload: Upload, teachers: dict[tuple[int, int, str], list[str]], current: dict[int, int | None]
-) -> list[Section]:
+def _sections(upload: Upload, teachers: dict[tuple[int, int, str], list[str]]) -> list[Section]:
     """A section for each course, term and name; unsaved if it is new."""
     stored = Section.objects.filter(
         department=upload.department_id, listed_course__in={key[0] for key in teachers}
     )
     known = {(s.listed_course_id, s.term_id or NO_TERM, s.name): s for s in stored}
+    # Read under the lock, because a course may have been merged since it was matched.
+    merged = dict(Course.objects.exclude(merged_into=None).values_list("pk", "merged_into"))
     sections, named = [], []
     for (course, term, name), names in teachers.items():
         section = known.get((course, term, name)) or Section(
             department_id=upload.department_id,
-            course_id=current[course],
+            course_id=merged.get(course, course),
             listed_course_id=course,
             term_id=term or None,
             name=name,

@@ -13,6 +13,7 @@ from apps.jobs.models import Job, Status, StoredFile
 from apps.scores.importing import register
 from apps.scores.importing.bulk import delete_rows, insert_rows
 from apps.scores.importing.checking import Plan, check
+from apps.scores.importing.courses import inherit_credits
 from apps.scores.importing.students import update_details
 from apps.scores.models import (
     VOIDED,
@@ -171,6 +172,7 @@ def _update_credits(plan: Plan, courses: dict[str, Course]) -> None:
             changed.setdefault(credits, []).append(courses[label].pk)
     for credits, ids in changed.items():
         Course.objects.filter(pk__in=ids).update(credits=credits)
+    inherit_credits()
 
 
 def _create_dataset(upload: Upload) -> Dataset:

@@ -8,11 +8,13 @@ from apps.jobs.running import run_queued
 from apps.mining.models import Run
 from apps.mining.services import start_run
 from apps.office.backups.tables import table_lines, tables_of
+from apps.office.merging import merge_courses
 from apps.publishing.models import Account, Charge, Publication
 from apps.publishing.selectors import statement
 from apps.publishing.services import start_release
 from apps.reports.models import PolicyWarning, WarningList
 from apps.reports.warning.services import start_policy_list
+from apps.scores.importing import register
 from apps.scores.models import Attempt, Course, Dataset, Student
 from apps.scores.services import start_upload
 from tests.support.factories import STUDENT_NUMBER, signed_in
@@ -120,3 +122,28 @@ def test_merging_courses_joins_their_results_and_their_accounts(people, dataset)
     upload(people, ["T0000001,别班同学,70"], "学号,姓名,大学英语", name="Under the old name")
     assert set(Attempt.objects.values_list("section__course", flat=True)) == {new.pk}
     assert admin.post(f"/courses/{new.pk}/merge/", {"target": old.pk}).context["form"].errors
+
+
+@pytest.mark.parametrize(("own", "expected"), [("", 4), ("[5.0]", 5)])
+@pytest.mark.parametrize("stated_first", [True, False])
+def test_a_merged_course_without_credits_takes_those_of_its_alias(
+    people, own, expected, stated_first
+):
+    upload(people, ["T0000001,70,71"], f"学号,旧课{'[4.0]' * stated_first},新课{own}")
+    merge_courses(people.admin, Course.objects.get(name="旧课"), Course.objects.get(name="新课"))
+    if not stated_first:
+        upload(people, ["T0000002,70"], "学号,旧课[4.0]")
+    assert Course.objects.get(name="新课").credits == expected
+
+
+def test_an_import_follows_a_merge_made_while_it_runs(people, monkeypatch):
+    upload(people, ["T0000001,70,71"], "学号,旧课,新课")
+    old, new = (Course.objects.get(name=name) for name in ("旧课", "新课"))
+
+    def merge_first(*arguments, enter=register.enter_terms):
+        merge_courses(people.admin, old, new)
+        enter(*arguments)
+
+    monkeypatch.setattr(register, "enter_terms", merge_first)
+    upload(people, ["T0000002,70"], "学号,旧课", term="2024-2025-1")
+    assert set(Attempt.objects.values_list("section__course", flat=True)) == {new.pk}
