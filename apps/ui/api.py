@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext
 from drf_spectacular.openapi import AutoSchema
 from rest_framework import exceptions, serializers
@@ -49,6 +50,8 @@ def explain(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, InputError):
         problem = {"code": error.code, "message": error.message.render(gettext)}
         return Response({"error": problem}, status=409 if isinstance(error, Conflict) else 400)
+    if isinstance(error, PermissionDenied):
+        error = exceptions.PermissionDenied()
     response = exception_handler(error, context)
     if response is not None:
         code = error.default_code if isinstance(error, exceptions.APIException) else "not_found"

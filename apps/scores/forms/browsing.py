@@ -1,15 +1,17 @@
 """The small forms of the dataset and section pages."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 from django import forms
-from django.db.models import Q, QuerySet
+from django.db.models import Model, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.models import Role, User
 from apps.scores.figures import CourseFigures
 from apps.scores.models import Section, Student, Term
 from apps.scores.services.settings import possible_teachers
+
+M = TypeVar("M", bound=Model)
 
 
 class CourseFilter(forms.Form):
@@ -70,6 +72,14 @@ class SectionFilter(forms.Form):
         return sections.filter(teachers=None) if wanted.get("unassigned") else sections
 
 
+class _TicksField(forms.ModelMultipleChoiceField[M]):
+    def clean(self, value: Any) -> Any:
+        try:
+            return super().clean(value)
+        except OverflowError:  # SQLite's answer to an id past 64 bits
+            raise forms.ValidationError(self.error_messages["invalid_list"]) from None
+
+
 class _TeacherLabels:
     def label_from_instance(self, teacher: User) -> str:
         return f"{teacher.name} ({teacher.username})" if teacher.name else teacher.username
@@ -79,7 +89,7 @@ class _TeacherField(_TeacherLabels, forms.ModelChoiceField[User]):
     pass
 
 
-class _TeachersField(_TeacherLabels, forms.ModelMultipleChoiceField[User]):
+class _TeachersField(_TeacherLabels, _TicksField[User]):
     pass
 
 
@@ -95,9 +105,7 @@ class AssignForm(forms.Form):
             required=False,
             empty_label=_("The teacher named in the file"),
         )
-        self.fields["sections"] = forms.ModelMultipleChoiceField(
-            Section.objects.filter(department__in=departments)
-        )
+        self.fields["sections"] = _TicksField(Section.objects.filter(department__in=departments))
 
 
 class TeachersForm(forms.Form):

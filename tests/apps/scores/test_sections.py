@@ -57,6 +57,13 @@ def test_only_staff_assign_and_only_the_departments_teachers(people, staff, sect
     assert [put(staff, name).status_code for name in ("outsider", "student", "nobody")] == [400] * 3
     assert put(staff, "teacher").json()["teachers"] == ["teacher"]
     teacher = signed_in(people.teacher)
-    assert put(teacher).status_code == 403
+    refused = put(teacher)
+    assert (refused.status_code, refused.json()["error"]["code"]) == (403, "permission_denied")
     assert teacher.post(reverse("scores:section", args=[sections["01"]])).status_code == 403
     assert teacher.post(reverse("scores:sections"), {"sections": sections["02"]}).status_code == 403
+
+
+def test_an_id_too_large_to_store_is_refused(staff, sections):
+    one = reverse("scores:section", args=[sections["01"]])
+    assert staff.post(one, {"teachers": [10**25]}).context["form"].errors
+    assert staff.post(reverse("scores:sections"), {"sections": [10**25]}).status_code == 302
