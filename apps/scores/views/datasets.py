@@ -71,15 +71,24 @@ def dataset(request: SignedInRequest, pk: int) -> HttpResponse:
     figures, form = overview(dataset, scope, scale), CourseFilter(request.GET)
     context = _scoped_page(dataset, scope_form, scope)
     table = CourseTable(form.apply(figures.courses), pk, scale.bands, context["scope_query"])
-    RequestConfig(request, paginate={"per_page": _PER_PAGE}).configure(table)
+    RequestConfig(request, paginate=False).configure(table)
+    table.page = Paginator(table.rows, _PER_PAGE).get_page(request.GET.get("page"))
     note_dataset_view(request.user, dataset)
     context |= {"form": form, "table": table, "scale": scale, "overview": figures}
     return render(request, "scores/dataset.html", context)
 
 
+def _filter_again(request: SignedInRequest, pk: int) -> HttpResponse:
+    """A file that holds more than was asked for must not be sent."""
+    messages.error(request, _("Nothing matches."))
+    return redirect("scores:dataset", pk)
+
+
 def export_courses(request: SignedInRequest, pk: int) -> HttpResponse:
     dataset = _dataset(request, pk)
-    scale, scope = GradingScale.of(dataset.department), _scope(request, dataset)[1]
+    scale, (scope_form, scope) = GradingScale.of(dataset.department), _scope(request, dataset)
+    if scope_form.errors:
+        return _filter_again(request, pk)
     template = gettext_noop("Exported the course figures of the dataset “%(dataset)s”")
     record(request.user, Action.EXPORT, template, dataset=dataset.name)
     courses = CourseFilter(request.GET).apply(overview(dataset, scope, scale).courses)
@@ -88,7 +97,9 @@ def export_courses(request: SignedInRequest, pk: int) -> HttpResponse:
 
 def export_results(request: SignedInRequest, pk: int) -> HttpResponse:
     dataset = _dataset(request, pk)
-    scope = _scope(request, dataset)[1]
+    scope_form, scope = _scope(request, dataset)
+    if scope_form.errors:
+        return _filter_again(request, pk)
     attempts = scope.attempts(dataset.upload_ids())
     if scope.terms:
         attempts = attempts.filter(section__term__in=scope.terms)
@@ -103,8 +114,8 @@ def export_results(request: SignedInRequest, pk: int) -> HttpResponse:
 def course(request: SignedInRequest, pk: int, course_id: int) -> HttpResponse:
     """One course's distribution. A POST marks it as pass/fail, or takes the mark away."""
     dataset = _dataset(request, pk)
-    held = selectors.sections_of(selectors.attempts_in(dataset)).filter(course=course_id)
-    course = get_object_or_404(Course.objects.filter(pk__in=held.values("course")))
+    held = selectors.sections_of(selectors.attempts_in(dataset))
+    course = get_object_or_404(Course.objects.filter(pk__in=held.values("course")), pk=course_id)
     if request.method == "POST":
         services.mark_pass_fail(request.user, course, "pass_fail" in request.POST)
         return redirect(request.get_full_path())

@@ -159,3 +159,14 @@ def test_no_pages_queries_grow_with_the_data(people, staff, send):
     few = queries(grow(3, dataset))
     grow(4)
     assert queries(grow(7, dataset)) == few
+
+
+@pytest.mark.parametrize("view", ["scores:export-courses", "scores:export-results"])
+def test_a_filter_that_no_longer_fits_exports_nothing(staff, dataset, view):
+    assert staff.get(reverse(view, args=[dataset.pk]), {"cohorts": "2023"}).status_code == 200
+    assert staff.get(reverse(view, args=[dataset.pk]), {"cohorts": "2022"}).status_code == 302
+
+
+def test_odd_numbers_in_an_address_are_no_server_error(staff, dataset):
+    assert len(table(staff, dataset, per_page=-1, page=9)) == 2
+    assert staff.get(reverse("scores:course", args=[dataset.pk, 10**25])).status_code == 404
