@@ -9,6 +9,7 @@ from rest_framework import serializers
 from apps.scores.frames import Scope
 from apps.scores.models import Dataset
 from apps.scores.selectors import attempts_in, students_of, terms_of
+from apps.ui.api import id_field
 
 
 class ScopeForm(forms.Form):
@@ -43,9 +44,7 @@ class ScopeForm(forms.Form):
 class ScopeSerializer(serializers.Serializer[Any]):
     """Validates to what `Scope.from_json` takes."""
 
-    terms = serializers.ListField(
-        child=serializers.IntegerField(min_value=1, max_value=2**31 - 1), required=False
-    )
+    terms = serializers.ListField(child=id_field(), required=False)
     cohorts = serializers.ListField(child=serializers.CharField(), required=False)
     majors = serializers.ListField(child=serializers.CharField(), required=False)
     classes = serializers.ListField(child=serializers.CharField(), required=False)

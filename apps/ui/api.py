@@ -26,9 +26,15 @@ class ErrorSerializer(serializers.Serializer[Any]):
     error = ProblemSerializer()
 
 
-def validated(shape: type[serializers.Serializer[Any]], data: Any) -> dict[str, Any]:
+def id_field(**options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=1, max_value=2**31 - 1, **options)
+
+
+def validated(
+    shape: type[serializers.Serializer[Any]], data: Any, *, partial: bool = False
+) -> dict[str, Any]:
     """A request's body or query, or else a 400."""
-    given = shape(data=data)
+    given = shape(data=data, partial=partial)
     given.is_valid(raise_exception=True)
     return dict(given.validated_data)
 

@@ -11,6 +11,7 @@ from rest_framework.views import APIView
 from apps.accounts.access import caller, role_permission
 from apps.accounts.models import Role
 from apps.publishing import selectors, services
+from apps.ui.api import validated
 
 
 def _cap(text: str) -> serializers.FloatField:
@@ -69,9 +70,8 @@ class BudgetView(APIView):
         """Change a cap. For administrators."""
         if not caller(request).acts_as(Role.ADMIN):
             raise exceptions.PermissionDenied
-        caps = PrivacyCapsSerializer(data=request.data, partial=True)
-        caps.is_valid(raise_exception=True)
-        services.set_caps(caller(request), **caps.validated_data)
+        caps = validated(PrivacyCapsSerializer, request.data, partial=True)
+        services.set_caps(caller(request), **caps)
         return self.get(request)
 
 

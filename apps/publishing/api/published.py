@@ -12,7 +12,7 @@ from apps.accounts.access import caller
 from apps.publishing.figures import Figures
 from apps.publishing.models import Publication, PublishedCourse
 from apps.publishing.settings import Audience, Kind
-from apps.ui.api import ProblemSerializer
+from apps.ui.api import ProblemSerializer, id_field, validated
 from apps.ui.tags import translated
 
 
@@ -170,9 +170,7 @@ class PublishedFiguresSerializer(PublicationSerializer):
 
 
 class CourseFilterSerializer(serializers.Serializer[Any]):
-    course = serializers.IntegerField(
-        min_value=1, max_value=2**31 - 1, required=False, help_text="Only this course's statistics."
-    )
+    course = id_field(required=False, help_text="Only this course's statistics.")
 
 
 class PublishedViewSet(viewsets.ReadOnlyModelViewSet[Publication]):
@@ -187,7 +185,6 @@ class PublishedViewSet(viewsets.ReadOnlyModelViewSet[Publication]):
 
     @extend_schema(parameters=[CourseFilterSerializer], responses=PublishedFiguresSerializer)
     def retrieve(self, request: Request, pk: int) -> Response:
-        wanted = CourseFilterSerializer(data=request.query_params)
-        wanted.is_valid(raise_exception=True)
-        context = {"course": wanted.validated_data.get("course")}
+        wanted = validated(CourseFilterSerializer, request.query_params)
+        context = {"course": wanted.get("course")}
         return Response(PublishedFiguresSerializer(self.get_object(), context=context).data)

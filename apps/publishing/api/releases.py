@@ -22,15 +22,11 @@ from apps.publishing.planning import Planner, Proposal
 from apps.publishing.settings import OPTIONS, Audience, Kind, Settings
 from apps.scores.models import Dataset
 from apps.scores.scoping import ScopeSerializer
-from apps.ui.api import ProblemSerializer
+from apps.ui.api import ProblemSerializer, id_field, validated
 from apps.ui.tags import translated
 
 _KEY = "Idempotency-Key"
 _KEY_LENGTH = 200
-
-
-def _id() -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=1, max_value=2**31 - 1)
 
 
 def _number(text: str, *, allow_null: bool = True) -> serializers.FloatField:
@@ -48,7 +44,7 @@ class ReleaseSettingsSerializer(serializers.Serializer[Any]):
     audience = serializers.ChoiceField(Audience.values, default=Audience.ENROLLED.value)
     scope = ScopeSerializer(required=False)
     courses = serializers.ListField(
-        child=_id(), required=False, help_text="Ids. Default: all. A score list takes one."
+        child=id_field(), required=False, help_text="Ids. Default: all. A score list takes one."
     )
     epsilon = _number("What the most exposed student's record pays.")
     accuracy = _number("In place of `epsilon`: the 95% half-width, in percentage points.")
@@ -59,7 +55,7 @@ class ReleaseSettingsSerializer(serializers.Serializer[Any]):
         default=False, help_text="For `statistics`: adds a noisy sum where n·ε ≥ 1,000."
     )
     pairs = serializers.ListField(
-        child=serializers.ListField(child=_id(), min_length=2, max_length=2),
+        child=serializers.ListField(child=id_field(), min_length=2, max_length=2),
         required=False,
         help_text="For `pairs`: up to 50 pairs of course ids.",
     )
@@ -70,7 +66,7 @@ class ReleaseSettingsSerializer(serializers.Serializer[Any]):
 
 
 class NewReleaseSerializer(ReleaseSettingsSerializer):
-    dataset = _id()
+    dataset = id_field()
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         """A setting that the kind would ignore is refused: the budget cannot be spent twice."""
@@ -142,9 +138,7 @@ class WithdrawalSerializer(serializers.Serializer[Any]):
 
 
 def _asked(request: Request) -> tuple[Dataset, Settings]:
-    given = NewReleaseSerializer(data=request.data)
-    given.is_valid(raise_exception=True)
-    options = dict(given.validated_data)
+    options = validated(NewReleaseSerializer, request.data)
     datasets = Dataset.objects.visible_to(caller(request))
     return get_object_or_404(datasets, pk=options.pop("dataset")), Settings.from_json(options)
 
@@ -197,7 +191,6 @@ class ReleaseViewSet(JobBackedViewSet[Release]):
     @action(detail=True, methods=["post"])
     def withdraw(self, request: Request, pk: int) -> Response:
         """Hide it from its readers. Nothing is refunded."""
-        release, given = self.get_object(), WithdrawalSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        services.withdraw(caller(request), release, given.validated_data["reason"])
+        release, given = self.get_object(), validated(WithdrawalSerializer, request.data)
+        services.withdraw(caller(request), release, given["reason"])
         return Response(ReleaseSerializer(self.get_object()).data)

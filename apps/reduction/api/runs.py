@@ -17,7 +17,7 @@ from apps.accounts.access import caller, role_permission
 from apps.jobs.api import AcceptedSerializer, JobBackedSerializer, JobBackedViewSet, accepted
 from apps.reduction import exports, services, wording
 from apps.reduction.models import ROLES, IndicatorTable, Run
-from apps.ui.api import ProblemSerializer
+from apps.ui.api import ProblemSerializer, validated
 from apps.ui.downloads import CONTENT_TYPES
 from eduanalytics.engines.reduction import ALGORITHMS, ReductionSettings
 
@@ -112,9 +112,7 @@ class RunViewSet(JobBackedViewSet[Run]):
 
     @extend_schema(request=NewReductionSerializer, responses={202: AcceptedSerializer})
     def create(self, request: Request) -> Response:
-        asked = NewReductionSerializer(data=request.data)
-        asked.is_valid(raise_exception=True)
-        options, user = dict(asked.validated_data), caller(request)
+        options, user = validated(NewReductionSerializer, request.data), caller(request)
         table = get_object_or_404(IndicatorTable.objects.visible_to(user), pk=options.pop("table"))
         if options.pop("no_evidence"):
             options["evidence"] = False
@@ -156,7 +154,6 @@ class RunViewSet(JobBackedViewSet[Run]):
     @extend_schema(request=ReductionCommentSerializer, responses={201: ReductionCommentSerializer})
     @comments.mapping.post
     def add_comment(self, request: Request, pk: int) -> Response:
-        run, asked = self.get_object(), ReductionCommentSerializer(data=request.data)
-        asked.is_valid(raise_exception=True)
-        comment = services.add_comment(caller(request), run, asked.validated_data["text"])
+        run, asked = self.get_object(), validated(ReductionCommentSerializer, request.data)
+        comment = services.add_comment(caller(request), run, asked["text"])
         return Response(ReductionCommentSerializer(comment).data, status=201)

@@ -20,6 +20,7 @@ from apps.reduction import services
 from apps.reduction.models import ROLES, IndicatorTable
 from apps.scores.api.previews import FindingSerializer, SheetSerializer
 from apps.scores.services.uploads import check_size
+from apps.ui.api import validated
 from eduanalytics.engines.sheets import Finding, IndicatorMapping
 
 _MOST_POOLED = 200
@@ -96,9 +97,7 @@ class TableViewSet(JobBackedViewSet[IndicatorTable]):
     )
     def create(self, request: Request) -> Response:
         """Send a file. A clean one becomes ready; one with errors stops at `needs_review`."""
-        sent = NewIndicatorTableSerializer(data=request.data)
-        sent.is_valid(raise_exception=True)
-        options = dict(sent.validated_data)
+        options = validated(NewIndicatorTableSerializer, request.data)
         file = options.pop("file")
         check_size(file.name, file.size)
         return accepted(services.upload_table(caller(request), file.name, file.read(), **options))
@@ -106,9 +105,8 @@ class TableViewSet(JobBackedViewSet[IndicatorTable]):
     @extend_schema(request=IndicatorTableChangeSerializer)
     def partial_update(self, request: Request, pk: int) -> Response:
         """Rename the table, or rank its verdicts for the runs to come."""
-        table, sent = self.get_object(), IndicatorTableChangeSerializer(data=request.data)
-        sent.is_valid(raise_exception=True)
-        changed = services.change_table(table, **sent.validated_data)
+        table, sent = self.get_object(), validated(IndicatorTableChangeSerializer, request.data)
+        changed = services.change_table(table, **sent)
         return Response(IndicatorTableSerializer(changed).data)
 
     def destroy(self, request: Request, pk: int) -> Response:
@@ -120,17 +118,14 @@ class TableViewSet(JobBackedViewSet[IndicatorTable]):
     @action(detail=True, methods=["post"])
     def revise(self, request: Request, pk: int) -> Response:
         """Read the file again with another mapping. Earlier reductions keep their rows."""
-        table, sent = self.get_object(), IndicatorRevisionSerializer(data=request.data)
-        sent.is_valid(raise_exception=True)
-        return accepted(services.read_again(caller(request), table, **sent.validated_data))
+        table, sent = self.get_object(), validated(IndicatorRevisionSerializer, request.data)
+        return accepted(services.read_again(caller(request), table, **sent))
 
     @extend_schema(request=IndicatorPoolSerializer, responses={202: AcceptedSerializer})
     @action(detail=False, methods=["post"])
     def pool(self, request: Request) -> Response:
         """Make a table from the rows of several, on the indicators that they share."""
-        sent = IndicatorPoolSerializer(data=request.data)
-        sent.is_valid(raise_exception=True)
-        options = dict(sent.validated_data)
+        options = validated(IndicatorPoolSerializer, request.data)
         tables = [get_object_or_404(self.get_queryset(), pk=pk) for pk in options.pop("tables")]
         return accepted(services.pool_tables(caller(request), tables, **options))
 

@@ -21,14 +21,10 @@ from apps.reports.courses.subjects import Subject, find_subject, readable_sectio
 from apps.reports.courses.wording import Wording
 from apps.reports.models import Archive, Commentary
 from apps.scores.models import Section
-from apps.ui.api import validated
+from apps.ui.api import id_field, validated
 from apps.ui.downloads import CONTENT_TYPES, download
 
 _ROLES = (Role.STAFF, Role.TEACHER)
-
-
-def id_field(**options: Any) -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=1, max_value=2**31 - 1, **options)
 
 
 class ReportFilterSerializer(serializers.Serializer[Any]):

@@ -16,13 +16,12 @@ from rest_framework.response import Response
 from apps.accounts.access import caller, role_permission
 from apps.accounts.models import Role
 from apps.jobs.api import AcceptedSerializer, JobBackedSerializer, JobBackedViewSet, accepted
-from apps.reports.api.courses import id_field
 from apps.reports.models import WarningList
 from apps.reports.warning import services
 from apps.reports.warning.policy import Level, Measure
 from apps.reports.warning.rows import Selection
 from apps.scores.models import Dataset, Student, Term
-from apps.ui.api import ProblemSerializer, validated
+from apps.ui.api import ProblemSerializer, id_field, validated
 from apps.ui.downloads import CONTENT_TYPES, download
 from apps.ui.tags import translated
 

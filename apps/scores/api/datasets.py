@@ -17,6 +17,7 @@ from apps.scores.frames import Scope
 from apps.scores.models import Dataset, GradingScale
 from apps.scores.scoping import ScopeSerializer
 from apps.scores.selectors import attempts_in, sections_of, students_of, terms_of
+from apps.ui.api import validated
 
 
 class DatasetSerializer(serializers.Serializer[Any]):
@@ -79,11 +80,10 @@ class DatasetViewSet(viewsets.ReadOnlyModelViewSet[Dataset]):
     @extend_schema(request=DatasetSerializer)
     def partial_update(self, request: Request, pk: int) -> Response:
         """Rename a dataset, or show or hide students' own results."""
-        dataset, sent = self.get_object(), DatasetSerializer(data=request.data, partial=True)
-        sent.is_valid(raise_exception=True)
-        if name := sent.validated_data.get("name"):
+        dataset, sent = self.get_object(), validated(DatasetSerializer, request.data, partial=True)
+        if name := sent.get("name"):
             services.rename_dataset(caller(request), dataset, name)
-        if (visible := sent.validated_data.get("visible_to_students")) is not None:
+        if (visible := sent.get("visible_to_students")) is not None:
             services.set_visibility(caller(request), dataset, visible)
         return Response(DatasetDetailSerializer(dataset).data)
 
@@ -91,9 +91,8 @@ class DatasetViewSet(viewsets.ReadOnlyModelViewSet[Dataset]):
     @action(detail=True)
     def courses(self, request: Request, pk: int) -> Response:
         """Each course's true figures, after the department's retake policy."""
-        dataset, asked = self.get_object(), ScopeSerializer(data=request.query_params)
-        asked.is_valid(raise_exception=True)
-        scale, scope = GradingScale.of(dataset.department), Scope.from_json(asked.validated_data)
+        dataset, asked = self.get_object(), validated(ScopeSerializer, request.query_params)
+        scale, scope = GradingScale.of(dataset.department), Scope.from_json(asked)
         letters = [band.letter for band in scale.bands]
         rows = [
             asdict(row) | {"bands": dict(zip(letters, row.bands, strict=True))}

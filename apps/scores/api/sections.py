@@ -14,6 +14,7 @@ from apps.scores.api.own import ResultSerializer
 from apps.scores.auditing import note_section_view
 from apps.scores.models import Section
 from apps.scores.selectors import section_attempts, sections_with_scores
+from apps.ui.api import validated
 
 
 class SectionSerializer(serializers.Serializer[Any]):
@@ -53,9 +54,8 @@ class SectionViewSet(viewsets.ReadOnlyModelViewSet[Section]):
     @action(detail=True, methods=["put"])
     def teachers(self, request: Request, pk: int) -> Response:
         """Say who teaches the section. For staff."""
-        section, sent = self.get_object(), TeachersSerializer(data=request.data)
-        sent.is_valid(raise_exception=True)
-        services.assign_teachers(caller(request), section, sent.validated_data["teachers"])
+        section, sent = self.get_object(), validated(TeachersSerializer, request.data)
+        services.assign_teachers(caller(request), section, sent["teachers"])
         return Response(SectionSerializer(self.get_object()).data)
 
     @extend_schema(responses=SectionScoreSerializer(many=True))

@@ -20,9 +20,8 @@ from apps.scores.auditing import note_upload_view
 from apps.scores.models import VOIDED, Attempt, Dataset, Upload
 from apps.scores.selectors import changes_of
 from apps.scores.services.uploads import check_size
+from apps.ui.api import id_field, validated
 from eduanalytics.engines.sheets import Finding, SheetMapping
-
-_LARGEST_ID = 2**31 - 1
 
 
 @extend_schema_field(OpenApiTypes.OBJECT)
@@ -56,9 +55,9 @@ class RevisionSerializer(serializers.Serializer[Any]):
 
 class NewUploadSerializer(RevisionSerializer):
     file = serializers.FileField(allow_empty_file=True, max_length=255)
-    dataset = serializers.IntegerField(required=False, min_value=1, max_value=_LARGEST_ID)
+    dataset = id_field(required=False)
     name = serializers.CharField(required=False, max_length=150, help_text="Of a new dataset.")
-    department = serializers.IntegerField(required=False, min_value=1, max_value=_LARGEST_ID)
+    department = id_field(required=False)
 
 
 class SummarySerializer(serializers.Serializer[Any]):
@@ -127,9 +126,7 @@ class UploadViewSet(JobBackedViewSet[Upload]):
     )
     def create(self, request: Request) -> Response:
         """Send a file. A clean one commits by itself; one with errors stops at `needs_review`."""
-        sent = NewUploadSerializer(data=request.data)
-        sent.is_valid(raise_exception=True)
-        options, user = dict(sent.validated_data), caller(request)
+        options, user = validated(NewUploadSerializer, request.data), caller(request)
         if "dataset" in options:
             datasets = Dataset.objects.visible_to(user)
             options["dataset"] = get_object_or_404(datasets, pk=options["dataset"])
@@ -141,9 +138,8 @@ class UploadViewSet(JobBackedViewSet[Upload]):
     @action(detail=True, methods=["post"])
     def revise(self, request: Request, pk: int) -> Response:
         """Read a file that needs review again, with corrections. If clean, it then commits."""
-        upload, sent = self.get_object(), RevisionSerializer(data=request.data)
-        sent.is_valid(raise_exception=True)
-        return accepted(services.revise_upload(caller(request), upload, **sent.validated_data))
+        upload, sent = self.get_object(), validated(RevisionSerializer, request.data)
+        return accepted(services.revise_upload(caller(request), upload, **sent))
 
     @extend_schema(request=None, responses={202: AcceptedSerializer})
     @action(detail=True, methods=["post"])
