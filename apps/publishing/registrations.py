@@ -39,7 +39,7 @@ class Registrations:
             offered = Section.objects.filter(term__in=scope.terms).values("course")
             attempts = attempts.filter(section__course__in=offered)
         rows = _registering_sittings(attempts)
-        if scope.cohorts or scope.majors or scope.classes:
+        if scope.picks_students:
             rows = rows[rows["student"].isin(list(scope.students().values_list("pk", flat=True)))]
         first = scope.in_terms(_first_registrations(rows))
         enrolment = privacy.Enrolment(student=first["student"], course=first["course"])

@@ -1,15 +1,17 @@
 """Whose attempts a person may read, and in what order."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.db.models.functions import Coalesce
+from django.utils.translation import gettext_noop
 
 from apps.accounts.models import User
 from apps.scores.frames import NO_TERM, course_labels, load_attempts
 from apps.scores.models import Attempt, Change, Dataset, Section, Student, Term, Upload
+from apps.ui.api import Conflict
 
 
 def latest_only(attempts: QuerySet[Attempt]) -> list[int]:
@@ -105,3 +107,16 @@ def attempts_in(dataset: Dataset) -> QuerySet[Attempt]:
 def changes_of(upload: Upload) -> QuerySet[Change]:
     related = ("student", "section__course", "section__term")
     return upload.changes.select_related(*related).order_by("pk")
+
+
+def uploads_to_analyse(dataset: Dataset) -> list[int]:
+    """Its committed uploads, or a refusal when it has none."""
+    if not (upload_ids := dataset.upload_ids()):
+        template = gettext_noop("This dataset has no grades yet. Finish an upload first.")
+        raise Conflict("empty_dataset", template)
+    return upload_ids
+
+
+def are_intact(upload_ids: Sequence[int]) -> bool:
+    """False once a student was erased from one: what was made from them cannot be reproduced."""
+    return not Upload.objects.filter(pk__in=upload_ids, altered=True).exists()

@@ -8,6 +8,7 @@ from apps.accounts.models import Role, User
 from apps.jobs.models import JobBacked
 from apps.publishing.settings import Settings
 from apps.scores.models import Dataset
+from apps.scores.selectors import are_intact
 
 
 class ReleaseQuerySet(models.QuerySet["Release"]):
@@ -56,3 +57,7 @@ class Release(JobBacked):
     @cached_property
     def settings(self) -> Settings:
         return Settings.from_json(self.approved)
+
+    @property
+    def reproducible(self) -> bool:
+        return self.dataset_id is not None and are_intact(self.upload_ids)

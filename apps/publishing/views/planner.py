@@ -112,6 +112,6 @@ def _ways_out(planner: Planner, asked: Settings, proposal: Proposal) -> list[tup
     if asked.kind != Kind.SCORE_LIST:
         if asked.scope.terms:
             ways.append((_("Pool all terms"), "terms="))
-        if asked.scope.cohorts or asked.scope.majors or asked.scope.classes:
+        if asked.scope.picks_students:
             ways.append((_("Pool all cohorts, majors and classes"), "cohorts=&majors=&classes="))
     return ways

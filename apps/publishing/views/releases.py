@@ -24,22 +24,16 @@ def _releases(request: SignedInRequest) -> QuerySet[Release]:
 
 @role_required(Role.STAFF)
 def releases(request: SignedInRequest) -> HttpResponse:
-    committed = Upload.objects.committed().values("dataset")
     context = {
         "page": Paginator(_releases(request), 20).get_page(request.GET.get("page")),
-        "datasets": Dataset.objects.visible_to(request.user).filter(pk__in=committed),
+        "datasets": Dataset.objects.visible_to(request.user).with_grades(),
     }
     return render(request, "publishing/releases.html", context)
 
 
 def release(request: SignedInRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(_releases(request), pk=pk)
-    context = {
-        "release": found,
-        "altered": Upload.objects.filter(pk__in=found.upload_ids, altered=True).exists(),
-        "form": WithdrawalForm(),
-    }
-    return render(request, "publishing/release.html", context)
+    return render(request, "publishing/release.html", {"release": found, "form": WithdrawalForm()})
 
 
 def record(request: SignedInRequest, pk: int) -> HttpResponse:

@@ -68,15 +68,6 @@ class WarningList(JobBacked):
     def back_test(self) -> BackTest | None:
         return BackTest(**self.back_test_counts) if self.back_test_counts else None
 
-    @property
-    def is_outdated(self) -> bool:
-        return bool(self.dataset.upload_ids() != self.upload_ids)
-
-    @property
-    def reproducible(self) -> bool:
-        """False once a student has been erased from its uploads."""
-        return not self.dataset.uploads.filter(pk__in=self.upload_ids, altered=True).exists()
-
 
 class PolicyWarning(models.Model):
     """`courses` names the courses that the student still owes."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Count, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -19,7 +19,7 @@ from apps.reports.warning import services, wording
 from apps.reports.warning.forms import PolicyForm, RulesForm, SelectionForm
 from apps.reports.warning.policy import Level
 from apps.reports.warning.rows import Selection
-from apps.scores.models import Dataset, Upload
+from apps.scores.models import Dataset
 from apps.ui.downloads import download
 from apps.ui.forms import posted, refusals_to
 
@@ -33,11 +33,10 @@ def _list_of(request: SignedInRequest, pk: int) -> WarningList:
 
 @role_required(Role.STAFF)
 def index(request: SignedInRequest) -> HttpResponse:
-    has_grades = Exists(Upload.objects.committed().filter(dataset=OuterRef("pk")))
     lists = WarningList.objects.visible_to(request.user)
     detailed = lists.select_related("job", "dataset", "last_term", "created_by")
     context = {
-        "datasets": Dataset.objects.visible_to(request.user).filter(has_grades),
+        "datasets": Dataset.objects.visible_to(request.user).with_grades(),
         "page": Paginator(detailed, _ROWS_PER_PAGE).get_page(request.GET.get("page")),
     }
     return render(request, "reports/warnings.html", context)
@@ -79,6 +78,7 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
         "form": form,
         "page": Paginator(rows, _ROWS_PER_PAGE).get_page(request.GET.get("page")),
         "settings": wording.settings(made),
+        "cautions": wording.cautions(made),
     }
     if made.by_policy:
         return render(request, "reports/by_policy.html", context | _policy_summary(made, rows))

@@ -18,7 +18,7 @@ from apps.reports.warning.policy import DEFAULT_LEVELS, Measure, Policy
 from apps.reports.warning.rows import Selection, warnings_in
 from apps.reports.warning.workbook import to_workbook
 from apps.scores.models import Dataset, GradingScale, Term
-from apps.scores.selectors import attempts_in, terms_of
+from apps.scores.selectors import attempts_in, terms_of, uploads_to_analyse
 from apps.ui.api import Conflict
 from eduanalytics.engines import InputError
 
@@ -71,9 +71,7 @@ def _start(
     options: Policy | Search,
     last_term: Term | None,
 ) -> WarningList:
-    if not (upload_ids := dataset.upload_ids()):
-        template = gettext_noop("This dataset has no grades yet. Finish an upload first.")
-        raise Conflict("empty_dataset", template)
+    upload_ids = uploads_to_analyse(dataset)
     if last_term and last_term not in terms_of(attempts_in(dataset)):
         raise InputError("no_such_term", gettext_noop("Choose one of this dataset’s terms."))
     job = POLICY_JOB if kind == WarningList.Kind.POLICY else RULES_JOB

@@ -8,7 +8,8 @@ from apps.reports.warning.back_test import BackTest
 from apps.reports.warning.making import HELD_OUT_PERCENT
 from apps.reports.warning.policy import Level, Measure
 from apps.scores.models import GradingScale
-from apps.ui.tags import percent
+from apps.scores.selectors import are_intact
+from apps.ui.tags import percent, translated
 
 
 def level_limits(made: WarningList) -> dict[Level, str]:
@@ -40,6 +41,22 @@ def settings(made: WarningList) -> list[tuple[str, str]]:
         (_("Lowest confidence of a rule"), percent(search.min_confidence)),
         (_("Rules used"), _("Specific links only") if search.specific_only else _("All confirmed")),
         (_("Held out for the back-test"), search.held_out_cohort or held_out_share()),
+    ]
+
+
+def cautions(made: WarningList) -> list[str]:
+    """What to know before acting on a list, including what has happened to its grades since."""
+    outdated = _(
+        "The dataset has had new grades since this list was made. Make a new list before "
+        "you act on it."
+    )
+    erased = _(
+        "A student has been erased from these grades, so this list may no longer be reproducible."
+    )
+    return [
+        *([outdated] if made.dataset.upload_ids() != made.upload_ids else []),
+        *([] if are_intact(made.upload_ids) else [erased]),
+        *map(translated, made.notes),
     ]
 
 

@@ -12,7 +12,6 @@ from apps.reports.warning.policy import Measure
 from apps.reports.warning.rows import Selection, warnings_in
 from apps.scores.models import Student
 from apps.ui.spreadsheets import Sheet, to_xlsx
-from apps.ui.tags import translated
 
 
 def to_workbook(made: WarningList, selection: Selection) -> bytes:
@@ -63,7 +62,7 @@ def _by_rule(rows: Iterable[RuleWarning]) -> tuple[list[object], Iterable[list[o
 def _about(made: WarningList) -> Iterator[Sequence[object]]:
     yield _("Made on"), timezone.localdate(made.created_at).isoformat()
     yield from wording.settings(made)
-    yield from ([translated(note)] for note in made.notes)
+    yield from ([caution] for caution in wording.cautions(made))
     if test := made.back_test:
         header, rows = wording.accuracy_table(test)
         yield from ([], [wording.verdict(test)], [wording.extent(test)], header, *rows)

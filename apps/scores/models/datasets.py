@@ -18,6 +18,9 @@ class DatasetQuerySet(models.QuerySet["Dataset"]):
     def visible_to(self, user: User) -> Self:
         return self.filter(department__in=user.departments_as(Role.STAFF))
 
+    def with_grades(self) -> Self:
+        return self.filter(pk__in=Upload.objects.committed().values("dataset"))
+
 
 class Dataset(models.Model):
     """A named set of uploads."""

@@ -76,6 +76,17 @@ def test_erasure_leaves_no_trace_of_the_student_and_keeps_everyone_elses(people,
     assert str(Entry.objects.first()).startswith("Erased student #")
 
 
+def test_after_an_erasure_a_release_and_its_record_are_marked(people, dataset):
+    staff, page = signed_in(people.staff), Publication.objects.get().release.get_absolute_url()
+
+    def marked():
+        return ["no longer be reproduced" in staff.get(at).text for at in (page, f"{page}record/")]
+
+    assert marked() == [False, False]
+    erase(people)
+    assert marked() == [True, True]
+
+
 def test_a_student_who_also_teaches_keeps_that_role(people):
     people.student.memberships.create(role=Role.TEACHER)
     erase(people)

@@ -213,6 +213,20 @@ def test_an_erased_student_leaves_the_list_and_its_workbook(staff, dataset):
     assert "no longer be reproducible" in staff.get(url).text
 
 
+def test_a_workbook_says_when_its_grades_have_changed_since(people, staff, dataset):
+    url = f"/reports/warnings/{by_policy(staff, dataset)['id']}/xlsx/"
+
+    def said():
+        about = openpyxl.load_workbook(BytesIO(staff.get(url).content)).worksheets[1]
+        return [words in str(list(about.values)) for words in ("new grades", "been erased")]
+
+    assert said() == [False, False]
+    make_dataset(people.department, [("S1", "C0", 90, {"kind": "makeup"})], dataset=dataset)
+    assert said() == [True, False]
+    Upload.objects.update(altered=True)
+    assert said() == [True, True]
+
+
 def test_a_student_erased_while_the_list_is_made_is_not_stored(staff, dataset, monkeypatch):
     def erase_first(*arguments, standings=making.standings):
         Student.objects.get(number="S6").delete()
