@@ -5,7 +5,7 @@ from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
@@ -70,20 +70,13 @@ _MENU: list[tuple[StrOrPromise, list[Item]]] = [
 ]
 
 
-def _url(view: str) -> str:
-    try:
-        return reverse(view)
-    except NoReverseMatch:
-        return "/missing/"
-
-
 def site(request: HttpRequest) -> dict[str, Any]:
     """Context for every page. The current entry is the one with the longest matching path."""
     roles = request.user.roles if isinstance(request.user, User) else set()
     menu = [
         (heading, links)
         for heading, items in _MENU
-        if (links := [(item, _url(item.view)) for item in items if item.roles & roles])
+        if (links := [(item, reverse(item.view)) for item in items if item.roles & roles])
     ]
     urls = [url for _heading, links in menu for _item, url in links]
     matching = [
