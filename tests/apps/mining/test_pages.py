@@ -85,9 +85,16 @@ def test_an_old_result_says_that_its_data_has_changed(people, staff):
 def test_running_again_starts_from_every_earlier_setting(people, staff):
     dataset = make_dataset(people.department, linked_rows(30))
     typed = {
-        "min_count": 4, "min_confidence": 0.55, "max_length": "none", "seed": 7,
-        "band_edges": "85，60 72.5", "only_bands": ["A", "<=C"], "missing": "mean",
-        "left_courses": [course_id("Art")], "earlier_left": "on", "skip_evidence": "on",
+        "min_count": 4,
+        "min_confidence": 0.55,
+        "max_length": "none",
+        "seed": 7,
+        "band_edges": "85，60 72.5",
+        "only_bands": ["A", "<=C"],
+        "missing": "mean",
+        "left_courses": [course_id("Art")],
+        "earlier_left": "on",
+        "skip_evidence": "on",
         "terms": [Term.objects.first().pk],
     }
     assert staff.post(url("new", dataset.pk), typed).status_code == 302
