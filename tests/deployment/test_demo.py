@@ -79,9 +79,9 @@ def test_the_keyboard_alone_signs_in_and_reaches_a_result(demo, browser):
         page.keyboard.type(account["username"])
         page.keyboard.press("Tab")
         page.keyboard.type(account["password"])
-        for text in ("Sign in", "My scores", "Published figures", "运筹学"):
+        for text in ("Sign in", "My scores", "Published figures", "2025-2026-1", "计量经济学"):
             press_on(page, text)
-        assert "运筹学" in page.inner_text("h1")
+        assert "计量经济学" in page.inner_text("h1")
         press_on(page, "Sign out")
         assert page.inner_text("h1") == "Sign in"
 

@@ -29,7 +29,8 @@ class Api:
     """A client of `/api/v1/`, with one person's token."""
 
     def __init__(self, url, token):
-        self.root, self.headers = f"{url}/api/v1/", {"Authorization": f"Token {token}"}
+        self.root = f"{url}/api/v1/"
+        self.headers = {"Authorization": f"Token {token}", "Accept-Language": "en"}
 
     def request(self, method, route, **options):
         url = route if route.startswith(self.root) else self.root + route

@@ -41,6 +41,8 @@ def restore(source: IO[bytes]) -> datetime:
             manifest = json.loads(archive.read(MANIFEST))
             made = datetime.fromisoformat(manifest["created_at"])
             _load(archive, _tables_as_saved(manifest))
+    except InputError:  # It is a ValueError too.
+        raise
     except _DAMAGE:
         raise InputError(
             "not_a_backup", gettext_noop("This file is not a backup, or it is damaged.")
