@@ -388,6 +388,7 @@ class Migration(migrations.Migration):
                 (
                     "attempt",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="supersessions",
                         to="scores.attempt",
@@ -503,5 +504,9 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="attempt",
             index=models.Index(fields=["section", "upload"], name="attempts_of_section"),
+        ),
+        migrations.AddIndex(
+            model_name="supersession",
+            index=models.Index(fields=["attempt", "upload"], name="supersession_of_attempt"),
         ),
     ]

@@ -183,7 +183,13 @@ class Supersession(models.Model):
     """A later upload replaces an attempt. The attempt stays, for the results made from it."""
 
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="supersessions")
-    attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="supersessions")
+    attempt = models.ForeignKey(
+        Attempt, models.CASCADE, related_name="supersessions", db_index=False
+    )
+
+    class Meta:
+        # Given an index on each, SQLite would walk a whole correction for every attempt.
+        indexes = [models.Index(fields=["attempt", "upload"], name="supersession_of_attempt")]
 
     def __str__(self) -> str:
         return f"upload {self.upload_id} replaces attempt {self.attempt_id}"
