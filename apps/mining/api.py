@@ -19,12 +19,7 @@ from apps.mining.filtering import filter_itemsets, filter_rules
 from apps.mining.models import Check, Run
 from apps.scores.frames import Scope
 from apps.scores.models import Dataset
-
-
-def _validated(shape: type[Serializer[Any]], data: Any) -> dict[str, Any]:
-    given = shape(data=data)
-    given.is_valid(raise_exception=True)
-    return dict(given.validated_data)
+from apps.ui.api import validated
 
 
 def _take_students(request: Request, given: dict[str, Any]) -> tuple[Dataset, Scope]:
@@ -45,7 +40,7 @@ class RunViewSet(JobBackedViewSet[Run]):
 
     @extend_schema(request=serializers.NewMiningRunSerializer, responses={202: AcceptedSerializer})
     def create(self, request: Request) -> Response:
-        options = _validated(serializers.NewMiningRunSerializer, request.data)
+        options = validated(serializers.NewMiningRunSerializer, request.data)
         dataset, scope = _take_students(request, options)
         return accepted(services.start_run(caller(request), dataset, options, scope=scope))
 
@@ -71,7 +66,7 @@ class RunViewSet(JobBackedViewSet[Run]):
     def rules(self, request: Request, pk: int) -> Response:
         """Every rule, strongest evidence first."""
         run = self._finished()
-        criteria = _validated(serializers.RuleFilterSerializer, request.query_params)
+        criteria = validated(serializers.RuleFilterSerializer, request.query_params)
         return self._page(serializers.MinedRuleSerializer, filter_rules(run, criteria))
 
     @extend_schema(
@@ -82,7 +77,7 @@ class RunViewSet(JobBackedViewSet[Run]):
     def itemsets(self, request: Request, pk: int) -> Response:
         """Every frequent itemset, shortest first and then commonest first."""
         run = self._finished()
-        criteria = _validated(serializers.ItemsetFilterSerializer, request.query_params)
+        criteria = validated(serializers.ItemsetFilterSerializer, request.query_params)
         return self._page(serializers.ItemsetSerializer, filter_itemsets(run, criteria))
 
     @extend_schema(responses=serializers.MinedCourseSerializer(many=True))
@@ -106,7 +101,7 @@ class CheckViewSet(JobBackedViewSet[Check]):
         request=serializers.NewMiningCheckSerializer, responses={202: AcceptedSerializer}
     )
     def create(self, request: Request) -> Response:
-        given = _validated(serializers.NewMiningCheckSerializer, request.data)
+        given = validated(serializers.NewMiningCheckSerializer, request.data)
         run = get_object_or_404(Run.objects.visible_to(caller(request)), pk=given["run"])
         dataset, scope = _take_students(request, given)
         return accepted(services.start_check(caller(request), run, dataset, scope=scope))

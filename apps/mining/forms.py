@@ -15,6 +15,7 @@ from apps.scores.frames import course_labels
 from apps.scores.models import Dataset
 from apps.scores.selectors import attempts_in, sections_of
 from apps.ui.bands import MAX_BANDS
+from apps.ui.forms import offer
 from eduanalytics.engines import InputError, Message
 from eduanalytics.engines.mining import Settings
 
@@ -36,12 +37,6 @@ def _ticks(label: Any, coerce: Any) -> forms.TypedMultipleChoiceField:
         widget=forms.CheckboxSelectMultiple,
         help_text=_TICK_NONE,
     )
-
-
-def _offer(form: forms.Form, name: str, choices: list[tuple[Any, Any]]) -> None:
-    field = form.fields[name]
-    assert isinstance(field, forms.ChoiceField)
-    field.choices = choices
 
 
 def _band_choices(settings: Settings) -> list[tuple[str, str]]:
@@ -127,11 +122,11 @@ class RunForm(forms.Form):
         super().__init__(data, initial=start.to_json() | shown)
         lengths = {2, 3, 4, 5, start.length_limit or 2}
         numbers = [(n, gettext("At most %(number)s") % {"number": n}) for n in sorted(lengths)]
-        _offer(self, "max_length", [("auto", _("Automatic")), *numbers, (_NO_LIMIT, _("No limit"))])
-        _offer(self, "only_bands", _band_choices(replace(start, cumulative=True, only_bands=None)))
+        offer(self, "max_length", [("auto", _("Automatic")), *numbers, (_NO_LIMIT, _("No limit"))])
+        offer(self, "only_bands", _band_choices(replace(start, cumulative=True, only_bands=None)))
         courses = _by_name(_courses_of(dataset))
-        _offer(self, "left_courses", courses)
-        _offer(self, "right_courses", courses)
+        offer(self, "left_courses", courses)
+        offer(self, "right_courses", courses)
 
     def clean_band_edges(self) -> list[float] | None:
         try:
@@ -170,9 +165,9 @@ class _Filter(forms.Form):
         courses = [_ALL, *_by_name(run.course_names)]
         for name in self.fields:
             if name.endswith("course"):
-                _offer(self, name, courses)
+                offer(self, name, courses)
         if "then_band" in self.fields:
-            _offer(self, "then_band", [_ALL, *_band_choices(run.settings)])
+            offer(self, "then_band", [_ALL, *_band_choices(run.settings)])
 
     def criteria(self) -> dict[str, Any]:
         self.is_valid()

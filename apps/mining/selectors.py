@@ -2,17 +2,8 @@
 
 from collections.abc import Iterable
 
-from django.db.models import QuerySet
-
-from apps.accounts.models import User
 from apps.mining.models import Rule, Run
-from apps.scores.models import Course, Dataset, Upload
-
-
-def minable(user: User) -> QuerySet[Dataset]:
-    """Their datasets that hold grades."""
-    filled = Upload.objects.committed().values("dataset")
-    return Dataset.objects.visible_to(user).filter(pk__in=filled)
+from apps.scores.models import Course
 
 
 def latest_tested_run(dataset_ids: Iterable[int], course: Course | None = None) -> Run | None:

@@ -10,7 +10,7 @@ from apps.jobs.api import JobBackedSerializer
 from apps.mining.filtering import EVIDENCE_FILTERS, ITEMSET_KINDS, LARGEST, RULE_ORDERS
 from apps.mining.models import Rule, Run, RunCourse
 from apps.scores.scoping import ScopeSerializer
-from apps.ui.api import ProblemSerializer
+from apps.ui.api import ProblemSerializer, id_field
 from apps.ui.bands import MAX_BANDS
 from apps.ui.tags import translated
 from eduanalytics.engines.mining import EVIDENCE
@@ -60,7 +60,7 @@ class MiningOptionsSerializer(serializers.Serializer[Any]):
 
 
 class NewMiningRunSerializer(MiningOptionsSerializer):
-    dataset = serializers.IntegerField(min_value=1, max_value=LARGEST)
+    dataset = id_field()
     scope = ScopeSerializer(required=False)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
@@ -183,8 +183,8 @@ class ItemsetFilterSerializer(serializers.Serializer[Any]):
 
 
 class NewMiningCheckSerializer(serializers.Serializer[Any]):
-    run = serializers.IntegerField(min_value=1, max_value=LARGEST)
-    dataset = serializers.IntegerField(min_value=1, max_value=LARGEST)
+    run = id_field()
+    dataset = id_field()
     scope = ScopeSerializer(required=False)
 
 

@@ -13,19 +13,13 @@ from apps.jobs.services import cancel, enqueue
 from apps.mining.models import Check, Run
 from apps.scores.frames import Scope
 from apps.scores.models import Dataset, GradingScale
+from apps.scores.selectors import uploads_to_analyse
 from apps.ui.api import Conflict
 from apps.ui.bands import MAX_BANDS
 from eduanalytics.engines import InputError
 from eduanalytics.engines.mining import Settings
 
 RUN_JOB, CHECK_JOB = "mining.run", "mining.check"
-
-
-def _uploads_of(dataset: Dataset) -> list[int]:
-    if upload_ids := dataset.upload_ids():
-        return upload_ids
-    template = gettext_noop("This dataset has no grades yet. Finish an upload first.")
-    raise Conflict("empty_dataset", template)
 
 
 def _require_showable(settings: Settings) -> None:
@@ -53,7 +47,7 @@ def start_run(
         department=dataset.department,
         created_by=user,
         dataset=dataset,
-        upload_ids=_uploads_of(dataset),
+        upload_ids=uploads_to_analyse(dataset),
         scope=(scope or Scope()).to_json(),
         options=settings.to_json(),
         retake_policy=scale.retake_policy,
@@ -73,7 +67,7 @@ def start_check(
         created_by=user,
         run=run,
         dataset=dataset,
-        upload_ids=_uploads_of(dataset),
+        upload_ids=uploads_to_analyse(dataset),
         scope=(scope or Scope()).to_json(),
         confirmed_only=bool(run.confirmed_count),
         job=enqueue(CHECK_JOB, department=dataset.department, owner=user),

@@ -9,12 +9,11 @@ from django.utils.translation import gettext as _
 from apps.accounts.models import Membership, Role, User
 from apps.jobs.models import Job, Status
 from apps.mining import models as mining
-from apps.mining.selectors import minable
 from apps.publishing.models import Release
 from apps.publishing.selectors import readable_releases
 from apps.reduction import models as reduction
 from apps.reports.models import WarningList
-from apps.scores.models import Section, Upload
+from apps.scores.models import Dataset, Section, Upload
 
 _LATEST = 5
 
@@ -76,7 +75,7 @@ def _administrator(user: User) -> Panel:
 
 
 def _staff(user: User) -> Panel:
-    filled = minable(user).exists()
+    filled = Dataset.objects.visible_to(user).with_grades().exists()
     runs = mining.Run.objects.visible_to(user).select_related("job", "dataset")[:_LATEST]
     releases = Release.objects.visible_to(user).select_related("job")[:_LATEST]
     waiting = Upload.objects.visible_to(user).filter(job__status=Status.NEEDS_REVIEW)

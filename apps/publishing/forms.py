@@ -10,6 +10,7 @@ from apps.publishing import services
 from apps.publishing.settings import OPTIONS, Audience, Kind, Settings
 from apps.scores.frames import Scope, course_labels
 from apps.scores.models import Attempt, Dataset, GradingScale, Section
+from apps.ui.forms import offer
 
 PAIR_ROWS = 5
 SUGGESTED = "suggested"
@@ -79,7 +80,7 @@ class PlanForm(forms.Form):
         for name in {name for names in OPTIONS.values() for name in names} - {*OPTIONS[kind]}:
             self.fields.pop(name, None)
             targets.pop(name, None)
-        self.fields["target"].choices = targets.items()  # type: ignore[attr-defined]
+        offer(self, "target", targets.items())
         courses = course_choices(dataset)
         if kind == Kind.PAIRS:
             self._offer_pairs(courses, GradingScale.of(dataset.department))
@@ -152,7 +153,7 @@ class LabForm(forms.Form):
 
     def __init__(self, courses: list[tuple[int, str]], asked: dict[str, Any]) -> None:
         super().__init__({"course": courses[0][0], "low": 0.5, "middle": 1, "high": 3} | asked)
-        self.fields["course"].choices = courses  # type: ignore[attr-defined]
+        offer(self, "course", courses)
 
     @property
     def epsilons(self) -> list[float]:

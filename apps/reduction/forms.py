@@ -12,6 +12,7 @@ from apps.accounts.owning import department_field
 from apps.reduction import wording
 from apps.reduction.models import ROLES, Comment, IndicatorTable, Run
 from apps.reduction.services import ratings_of
+from apps.ui.forms import offer
 from eduanalytics.engines.reduction import ReductionSettings
 
 _MOST_CHOICES = 200
@@ -51,9 +52,7 @@ class PoolForm(_OwnedForm):
         super().__init__(user, *args, **kwargs)
         ready = IndicatorTable.objects.visible_to(user).filter(ratings__isnull=False)
         self.ready = {table.pk: table for table in ready.in_brief()}
-        field = self.fields["tables"]
-        assert isinstance(field, forms.ChoiceField)
-        field.choices = [(pk, f"{table} ({table.size})") for pk, table in self.ready.items()]
+        offer(self, "tables", [(pk, f"{table} ({table.size})") for pk, table in self.ready.items()])
 
     def clean_tables(self) -> list[IndicatorTable]:
         return [self.ready[pk] for pk in self.cleaned_data["tables"]]
@@ -117,6 +116,4 @@ class CompareForm(forms.Form):
         others = Run.objects.visible_to(user).exclude(pk=run.pk).exclude(conclusion="")
         recent = others.values_list("pk", "table_name")[:_MOST_CHOICES]
         self.others = [(pk, f"{name} #{pk}") for pk, name in recent]
-        field = self.fields["other"]
-        assert isinstance(field, forms.ChoiceField)
-        field.choices = self.others
+        offer(self, "other", self.others)

@@ -11,6 +11,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from apps.reduction.models import IndicatorTable
+from apps.ui.forms import offer
 from eduanalytics.engines.sheets import Finding, IndicatorMapping, SheetPreview
 
 _NEEDS_A_VALUE = {"not_a_number", "ambiguous_number"}
@@ -60,10 +61,10 @@ class ReadingForm(forms.Form):
         }
         super().__init__(data, initial=initial)
         columns = [(column.letter, f"{column.letter} · {column.name}") for column in sheet.columns]
-        self._offer("indicators", columns)
-        self._offer("verdict", [("", "–"), *columns])
-        self._offer("label", [("", "–"), *columns])
-        self._offer("sheets", [(str(place), name) for place, name in enumerate(self._sheet_names)])
+        offer(self, "indicators", columns)
+        offer(self, "verdict", [("", "–"), *columns])
+        offer(self, "label", [("", "–"), *columns])
+        offer(self, "sheets", [(str(place), name) for place, name in enumerate(self._sheet_names)])
         self.has_several_sheets = len(previews) > 1
         unread = (
             str(finding.message.params["text"])
@@ -72,11 +73,6 @@ class ReadingForm(forms.Form):
         )
         self._sources = self._add_numbers("weight", table.weights, min_value=0)
         self._words = self._add_numbers("word", dict.fromkeys(unread) | dict(mapping.words))
-
-    def _offer(self, name: str, choices: list[tuple[str, str]]) -> None:
-        field = self.fields[name]
-        assert isinstance(field, forms.ChoiceField)
-        field.choices = choices
 
     def _add_numbers(self, prefix: str, values: dict[str, Any], **limits: Any) -> dict[str, str]:
         """A field for each text, and the text behind each field's name."""

@@ -1,7 +1,8 @@
 """How forms are drawn, and how a service's refusal reaches the page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django import forms
 from django.contrib import messages
@@ -20,6 +21,13 @@ class Renderer(TemplatesSetting):
 def posted(request: HttpRequest) -> QueryDict | None:
     """The data to bind a form to. Unlike `request.POST or None`, an empty POST still binds."""
     return request.POST if request.method == "POST" else None
+
+
+def offer(form: forms.BaseForm, name: str, choices: Iterable[tuple[Any, Any]]) -> None:
+    """Give a declared field the choices that depend on the data."""
+    field = form.fields[name]
+    assert isinstance(field, forms.ChoiceField)
+    field.choices = list(choices)
 
 
 @contextmanager

@@ -9,9 +9,9 @@ from apps.accounts.access import SignedInRequest
 from apps.mining import exporting, services
 from apps.mining.describing import describe_scope
 from apps.mining.models import Check
-from apps.mining.selectors import minable
 from apps.mining.views.explorer import finished_run, page_of
 from apps.scores.frames import Scope
+from apps.scores.models import Dataset
 from apps.scores.scoping import ScopeForm
 from apps.ui.downloads import download
 from apps.ui.forms import posted, refusals_to
@@ -23,13 +23,16 @@ _WRITERS: dict[str, Callable[[Sheet], bytes]] = {"check.csv": to_csv, "check.xls
 def checks(request: SignedInRequest, pk: int) -> HttpResponse:
     run = finished_run(request, pk)
     made = Check.objects.visible_to(request.user).filter(run=run).select_related("job", "dataset")
-    context = {"run": run, "tab": "checks", "checks": made, "datasets": minable(request.user)}
+    datasets = Dataset.objects.visible_to(request.user).with_grades()
+    context = {"run": run, "tab": "checks", "checks": made, "datasets": datasets}
     return render(request, "mining/checks.html", context)
 
 
 def new(request: SignedInRequest, pk: int, dataset_id: int) -> HttpResponse:
     run = finished_run(request, pk)
-    dataset = get_object_or_404(minable(request.user), pk=dataset_id)
+    dataset = get_object_or_404(
+        Dataset.objects.visible_to(request.user).with_grades(), pk=dataset_id
+    )
     form = ScopeForm(dataset, posted(request))
     if form.is_valid():
         with refusals_to(form):

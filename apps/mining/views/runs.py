@@ -16,7 +16,6 @@ from apps.mining.describing import describe
 from apps.mining.forms import RunForm
 from apps.mining.models import Run, RunQuerySet
 from apps.mining.pairs import headlines
-from apps.mining.selectors import minable
 from apps.scores.models import Dataset, GradingScale, Upload
 from apps.scores.scoping import ScopeForm
 from apps.ui.forms import posted
@@ -33,7 +32,8 @@ def runs(request: SignedInRequest) -> HttpResponse:
     page = Paginator(_runs(request).select_related("created_by"), 25).get_page(
         request.GET.get("page")
     )
-    return render(request, "mining/runs.html", {"page": page, "datasets": minable(request.user)})
+    datasets = Dataset.objects.visible_to(request.user).with_grades()
+    return render(request, "mining/runs.html", {"page": page, "datasets": datasets})
 
 
 def _set_up(request: SignedInRequest, dataset: Dataset, earlier: Run | None) -> HttpResponse:

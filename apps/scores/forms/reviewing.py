@@ -14,6 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from apps.scores.forms.terms import TermOrderForm
 from apps.scores.forms.uploading import GapsForm
 from apps.scores.models import Attempt, Upload
+from apps.ui.forms import offer
 from eduanalytics.engines.sheets import SheetMapping, term_position
 
 ROLE_NAMES = {
@@ -116,17 +117,12 @@ class ReviewForm(GapsForm):
         sheets = self.upload.previews
         first = next((sheet for sheet in sheets if sheet["used"]), sheets[0])
         guess = None if self.given.layout else _LAYOUTS.get(first["layout"])
-        self._choices("layout", [_automatic(guess), *_LAYOUTS.items()])
+        offer(self, "layout", [_automatic(guess), *_LAYOUTS.items()])
         hint = _automatic(None if self.given.header_row else first["header_row"])[1]
         self.fields["header_row"].widget.attrs["placeholder"] = hint
-        self._choices("sheets", [(sheet["name"], sheet["name"]) for sheet in sheets])
+        offer(self, "sheets", [(sheet["name"], sheet["name"]) for sheet in sheets])
         if len(sheets) == 1:
             del self.fields["sheets"], self.fields["courses_from_sheets"]
-
-    def _choices(self, name: str, choices: list[Any]) -> None:
-        field = self.fields[name]
-        assert isinstance(field, forms.ChoiceField)
-        field.choices = choices
 
     def _offer_columns(self) -> list[str]:
         roles: dict[str, str] = {}

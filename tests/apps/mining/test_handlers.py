@@ -34,7 +34,9 @@ def test_the_defaults_find_the_link_and_nothing_else(people):
     assert selectors.confirmed_rules(run, limit=99) == list(run.rules.confirmed())
     assert selectors.confirmed_rules(run, Course.objects.get(name="Art")) == []
     for link in run.links.all():
-        behind = run.rules.starting_from(link.left_course_id).leading_to(link.right_course_id)
+        behind = run.rules.starting_from(link.left_course_id).filter(
+            right_course_id=link.right_course_id
+        )
         assert (link.rule_count, link.best_number) == (behind.count(), behind[0].number)
 
 

@@ -1,10 +1,9 @@
-"""Runs and what they found.
+"""What a run found.
 
 A run may have a million rules. Deleting it is one query a table only while nothing cascades from
 `Rule` or `Itemset` and no delete signal listens to them.
 """
 
-from collections.abc import Iterable
 from functools import cached_property
 from typing import ClassVar, Self
 
@@ -15,11 +14,9 @@ from django.urls import reverse
 from django.utils.translation import gettext, pgettext
 from django.utils.translation import gettext_lazy as _
 
-from apps.accounts.models import Role, User
-from apps.jobs.models import JobBacked, Status
-from apps.mining.items import Item, course_marker, split_keys
-from apps.scores.models import Course, Dataset
-from apps.ui.bands import Band, bands_for
+from apps.accounts.models import User
+from apps.mining.items import Item, course_marker
+from apps.mining.models.runs import Run
 from eduanalytics.engines import mining
 
 
@@ -31,108 +28,6 @@ class Evidence(models.TextChoices):
 
 
 FINDINGS = (Evidence.SPECIFIC, Evidence.CONFIRMED)
-
-
-class RunQuerySet(models.QuerySet["Run"]):
-    def visible_to(self, user: User) -> Self:
-        return self.filter(department__in=user.departments_as(Role.STAFF))
-
-    def ready(self) -> Self:
-        return self.filter(job__status=Status.READY)
-
-
-class Run(JobBacked):
-    """One mining of a dataset, with all that is needed to read it or to repeat it.
-
-    `options` is the engine's `Settings` as JSON, but with course ids for course indices.
-    The fields from `student_count` on are filled when the job ends.
-    """
-
-    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="mining_runs")
-    upload_ids = models.JSONField()
-    scope = models.JSONField()
-    options = models.JSONField()
-    retake_policy = models.CharField(max_length=10)
-
-    student_count = models.PositiveIntegerField(null=True)
-    min_count = models.PositiveBigIntegerField(null=True)
-    has_terms = models.BooleanField(default=False)  # some course is known to precede another
-    correction = models.CharField(max_length=20, blank=True)
-    notes = models.JSONField(default=list)
-    itemset_count = models.PositiveIntegerField(null=True)
-    rule_count = models.PositiveIntegerField(null=True)
-    confirmed_count = models.PositiveIntegerField(null=True)  # includes the specific ones
-    specific_count = models.PositiveIntegerField(null=True)
-
-    objects: ClassVar = RunQuerySet.as_manager()
-
-    class Meta:
-        ordering = ["-id"]
-
-    def __str__(self) -> str:
-        return gettext("Run %(number)s") % {"number": self.pk}
-
-    def get_absolute_url(self) -> str:
-        return reverse("mining:run", args=[self.pk])
-
-    @cached_property
-    def settings(self) -> mining.Settings:
-        return mining.Settings.from_json(self.options)
-
-    @cached_property
-    def bands(self) -> list[Band]:
-        """With quantile bands only the letters and colours hold: each course has its own edges."""
-        count = self.settings.quantile_bands
-        return bands_for(range(1, count) if count else self.settings.band_edges)
-
-    @cached_property
-    def course_names(self) -> dict[int, str]:
-        return dict(self.courses.values_list("course_id", "name"))
-
-    @cached_property
-    def _spans(self) -> dict[str, mining.Band]:
-        return {span.code: span for span in self.settings.bands}
-
-    def item(self, course_id: int, band: str) -> Item:
-        colour = self.bands[ord(band[-1]) - ord("A")]
-        return Item(course_id, self.course_names[course_id], self._spans[band], colour)
-
-    def items(self, stored: str) -> list[Item]:
-        return [self.item(*key) for key in split_keys(stored)]
-
-
-class RunCourse(models.Model):
-    """A course as the run saw it. Those that students take first come first."""
-
-    run = models.ForeignKey(Run, models.CASCADE, related_name="courses")
-    course = models.ForeignKey(Course, models.PROTECT, related_name="+")
-    name = models.TextField()
-    band_counts = models.JSONField()  # from A
-    band_edges = models.JSONField()  # ascending
-
-    class Meta:
-        ordering = ["id"]
-
-    def __str__(self) -> str:
-        return self.name
-
-    @property
-    def bands(self) -> list[Band]:
-        return bands_for(self.band_edges)
-
-    @property
-    def student_count(self) -> int:
-        return int(sum(self.band_counts))
-
-    @property
-    def commonest(self) -> list[Band]:
-        """More than one when bands tie."""
-        counted = zip(self.bands, self.band_counts, strict=True)
-        return [band for band, count in counted if count == max(self.band_counts)]
-
-    @property
-    def commonest_share(self) -> float:
-        return float(max(self.band_counts) / self.student_count)
 
 
 class Itemset(models.Model):
@@ -169,9 +64,6 @@ class RuleQuerySet(models.QuerySet["Rule"]):
 
     def starting_from(self, course_id: int) -> Self:
         return self.filter(left_keys__contains=course_marker(course_id))
-
-    def leading_to(self, course_id: int) -> Self:
-        return self.filter(right_course_id=course_id)
 
     def involving(self, *course_ids: int) -> Self:
         wanted = Q(right_course_id__in=course_ids)
@@ -301,72 +193,3 @@ class Link(models.Model):
 
     def __str__(self) -> str:
         return f"course {self.left_course_id} to course {self.right_course_id}"
-
-
-class CheckQuerySet(models.QuerySet["Check"]):
-    def visible_to(self, user: User) -> Self:
-        departments = user.departments_as(Role.STAFF)
-        return self.filter(department__in=departments, run__department__in=departments)
-
-    def ready(self) -> Self:
-        return self.filter(job__status=Status.READY)
-
-
-class Check(JobBacked):
-    """A run's rules, counted and tested on students that they were not mined from."""
-
-    run = models.ForeignKey(Run, models.CASCADE, related_name="checks")
-    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="mining_checks")
-    upload_ids = models.JSONField()
-    scope = models.JSONField()
-    confirmed_only = models.BooleanField()
-
-    student_count = models.PositiveIntegerField(null=True)
-    shared_count = models.PositiveIntegerField(null=True)  # left out, because the run had them
-    rule_count = models.PositiveIntegerField(null=True)
-    tested_count = models.PositiveIntegerField(null=True)
-    held_count = models.PositiveIntegerField(null=True)
-
-    objects: ClassVar = CheckQuerySet.as_manager()
-
-    class Meta:
-        ordering = ["-id"]
-
-    def __str__(self) -> str:
-        return f"check {self.pk}"
-
-    def get_absolute_url(self) -> str:
-        return reverse("mining:check", args=[self.pk])
-
-    def with_rules(self, results: Iterable["CheckedRule"]) -> list["CheckedRule"]:
-        """Let the rules of these results share one run, and so one query for its course names."""
-        listed = list(results)
-        for result in listed:
-            result.rule.run = self.run
-        return listed
-
-
-class CheckedRule(models.Model):
-    parent = models.ForeignKey(Check, models.CASCADE, related_name="results")
-    # It goes with its check. A cascade from the rule would make Django load every rule.
-    rule = models.ForeignKey(Rule, models.DO_NOTHING, related_name="checks")
-    count = models.PositiveIntegerField()
-    if_count = models.PositiveIntegerField()
-    then_count = models.PositiveIntegerField()
-    total = models.PositiveIntegerField()
-    p_adjusted = models.FloatField()
-    holds = models.BooleanField()
-
-    class Meta:
-        ordering = ["id"]
-
-    def __str__(self) -> str:
-        return f"rule {self.rule_id} in check {self.parent_id}"
-
-    @property
-    def confidence(self) -> float | None:
-        return self.count / self.if_count if self.if_count else None
-
-    @property
-    def base_rate(self) -> float | None:
-        return self.then_count / self.total if self.total else None

@@ -1,0 +1,117 @@
+"""A run, and its courses as it saw them."""
+
+from functools import cached_property
+from typing import ClassVar, Self
+
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext
+
+from apps.accounts.models import Role, User
+from apps.jobs.models import JobBacked, Status
+from apps.mining.items import Item, split_keys
+from apps.scores.models import Course, Dataset
+from apps.ui.bands import Band, bands_for
+from eduanalytics.engines import mining
+
+
+class RunQuerySet(models.QuerySet["Run"]):
+    def visible_to(self, user: User) -> Self:
+        return self.filter(department__in=user.departments_as(Role.STAFF))
+
+    def ready(self) -> Self:
+        return self.filter(job__status=Status.READY)
+
+
+class Run(JobBacked):
+    """One mining of a dataset, with all that is needed to read it or to repeat it.
+
+    `options` is the engine's `Settings` as JSON, but with course ids for course indices.
+    The fields from `student_count` on are filled when the job ends.
+    """
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="mining_runs")
+    upload_ids = models.JSONField()
+    scope = models.JSONField()
+    options = models.JSONField()
+    retake_policy = models.CharField(max_length=10)
+
+    student_count = models.PositiveIntegerField(null=True)
+    min_count = models.PositiveBigIntegerField(null=True)
+    has_terms = models.BooleanField(default=False)  # some course is known to precede another
+    correction = models.CharField(max_length=20, blank=True)
+    notes = models.JSONField(default=list)
+    itemset_count = models.PositiveIntegerField(null=True)
+    rule_count = models.PositiveIntegerField(null=True)
+    confirmed_count = models.PositiveIntegerField(null=True)  # includes the specific ones
+    specific_count = models.PositiveIntegerField(null=True)
+
+    objects: ClassVar = RunQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return gettext("Run %(number)s") % {"number": self.pk}
+
+    def get_absolute_url(self) -> str:
+        return reverse("mining:run", args=[self.pk])
+
+    @cached_property
+    def settings(self) -> mining.Settings:
+        return mining.Settings.from_json(self.options)
+
+    @cached_property
+    def bands(self) -> list[Band]:
+        """With quantile bands only the letters and colours hold: each course has its own edges."""
+        count = self.settings.quantile_bands
+        return bands_for(range(1, count) if count else self.settings.band_edges)
+
+    @cached_property
+    def course_names(self) -> dict[int, str]:
+        return dict(self.courses.values_list("course_id", "name"))
+
+    @cached_property
+    def _spans(self) -> dict[str, mining.Band]:
+        return {span.code: span for span in self.settings.bands}
+
+    def item(self, course_id: int, band: str) -> Item:
+        colour = self.bands[ord(band[-1]) - ord("A")]
+        return Item(course_id, self.course_names[course_id], self._spans[band], colour)
+
+    def items(self, stored: str) -> list[Item]:
+        return [self.item(*key) for key in split_keys(stored)]
+
+
+class RunCourse(models.Model):
+    """A course as the run saw it. Those that students take first come first."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="courses")
+    course = models.ForeignKey(Course, models.PROTECT, related_name="+")
+    name = models.TextField()
+    band_counts = models.JSONField()  # from A
+    band_edges = models.JSONField()  # ascending
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def bands(self) -> list[Band]:
+        return bands_for(self.band_edges)
+
+    @property
+    def student_count(self) -> int:
+        return int(sum(self.band_counts))
+
+    @property
+    def commonest(self) -> list[Band]:
+        """More than one when bands tie."""
+        counted = zip(self.bands, self.band_counts, strict=True)
+        return [band for band, count in counted if count == max(self.band_counts)]
+
+    @property
+    def commonest_share(self) -> float:
+        return float(max(self.band_counts) / self.student_count)
