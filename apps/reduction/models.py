@@ -108,7 +108,7 @@ class IndicatorTable(JobBacked):
         return size_in_words(self.row_count, len(self.indicators)) if self.row_count else ""
 
 
-class RunQuerySet(models.QuerySet["Run"]):
+class ReductionQuerySet(models.QuerySet["Run"]):
     def in_brief(self) -> Self:
         return self.defer("result")
 
@@ -133,7 +133,7 @@ class Run(JobBacked):
     reviewed_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     reviewed_at = models.DateTimeField(null=True)
 
-    objects = RunQuerySet.as_manager()
+    objects = ReductionQuerySet.as_manager()
 
     class Meta:
         ordering = ["-id"]
