@@ -51,8 +51,7 @@ class RunViewSet(JobBackedViewSet[Run]):
     def _finished(self) -> Run:
         run = self.get_object()
         services.require_results(run)
-        if self.request.query_params.get("page", "1") == "1":
-            services.note_viewing(caller(self.request), run)
+        services.note_viewing(caller(self.request), run)
         return run
 
     def _page(self, shape: type[Serializer[Any]], rows: QuerySet[Any]) -> Response:
@@ -112,6 +111,7 @@ class CheckViewSet(JobBackedViewSet[Check]):
         """Each rule that was checked, with its counts on the other students."""
         check = self.get_object()
         services.require_results(check)
+        services.note_viewing(caller(request), check.run)
         results: QuerySet[Any] = check.results.select_related("rule")
         page = check.with_rules(self.paginate_queryset(results) or [])
         return self.get_paginated_response(serializers.CheckedRuleSerializer(page, many=True).data)

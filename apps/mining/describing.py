@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from django.utils.translation import gettext as _
 
-from apps.mining.models import Run
+from apps.mining.models import Check, Run
 from apps.scores.frames import Scope, course_labels
 from apps.scores.models import GradingScale, Term
+from apps.scores.selectors import are_intact
 
 _MOST_NAMES = 12
 
@@ -67,3 +68,16 @@ def describe(run: Run) -> list[tuple[str, str]]:
         (_("Test against chance"), tests.get(run.correction, "")),
     ]
     return [(label, value) for label, value in facts if value]
+
+
+def changes_since(made: Run | Check) -> list[str]:
+    """What has happened to the grades behind a finished run or check."""
+    upload_ids = made.upload_ids + (made.run.upload_ids if isinstance(made, Check) else [])
+    erased = _(
+        "A student has since been erased from this data, so this result is no longer reproducible."
+    )
+    outdated = _("The dataset has changed since this run. Run again to use its latest grades.")
+    return [
+        *([] if are_intact(upload_ids) else [erased]),
+        *([outdated] if made.upload_ids != made.dataset.upload_ids() else []),
+    ]

@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 from django.utils.translation import gettext as _
 
-from apps.mining.describing import describe
+from apps.mining.describing import changes_since, describe
 from apps.mining.items import item_key
 from apps.mining.models import Check, Evidence, Run
 from apps.ui.spreadsheets import Sheet
@@ -91,7 +91,7 @@ def courses(run: Run) -> Sheet:
 
 
 def summary(run: Run) -> Sheet:
-    notes = [(_("Note"), translated(note)) for note in run.notes]
+    notes = [(_("Note"), note) for note in (*changes_since(run), *map(translated, run.notes))]
     rows = [(_("Students"), run.student_count), *describe(run), *notes]
     return Sheet(_("How it was made"), [str(run), _("Internal: made from true scores")], rows)
 

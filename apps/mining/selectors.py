@@ -10,8 +10,11 @@ def latest_tested_run(dataset_ids: Iterable[int], course: Course | None = None) 
     """The newest finished run of these datasets that was tested against chance.
 
     With `course`, the newest that included it. The caller decides who may see the datasets.
+    A run that filled gaps with the mean is passed over: its rules need a warning beside them.
     """
-    runs = Run.objects.ready().filter(dataset__in=dataset_ids, options__evidence=True)
+    runs = Run.objects.ready().filter(
+        dataset__in=dataset_ids, options__evidence=True, options__missing="skip"
+    )
     if course:
         runs = runs.filter(courses__course__in=_with_aliases(course))
     return runs.first()

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from apps.accounts.access import SignedInRequest
 from apps.mining import exporting, services
-from apps.mining.describing import describe_scope
+from apps.mining.describing import changes_since, describe_scope
 from apps.mining.models import Check
 from apps.mining.views.explorer import finished_run, page_of
 from apps.scores.frames import Scope
@@ -48,7 +48,12 @@ def check(request: SignedInRequest, pk: int) -> HttpResponse:
     context = {"run": check.run, "tab": "checks", "check": check, "scope": scope}
     if check.job.is_ready:
         page = page_of(request, check.results.select_related("rule"))
-        context |= {"page": page, "results": check.with_rules(page)}
+        context |= {
+            "page": page,
+            "results": check.with_rules(page),
+            "changes": changes_since(check),
+        }
+        services.note_viewing(request.user, check.run)
     return render(request, "mining/check.html", context)
 
 

@@ -33,6 +33,7 @@ def page_of(request: SignedInRequest, rows: QuerySet[Any]) -> Page[Any]:
 
 
 def _tab(request: SignedInRequest, run: Run, tab: str, **context: Any) -> HttpResponse:
+    services.note_viewing(request.user, run)
     return render(request, f"mining/{tab}.html", {"run": run, "tab": tab, **context})
 
 
@@ -62,6 +63,7 @@ def course(request: SignedInRequest, pk: int, course_id: int) -> HttpResponse:
     if course_id not in run.course_names:
         raise Http404
     chosen = run.courses.get(course_id=course_id)
+    services.note_viewing(request.user, run)
     context = {"run": run, "tab": "courses", "course": chosen, "links": curriculum(run, course_id)}
     return render(request, "mining/course.html", context)
 
@@ -83,6 +85,7 @@ def rule(request: SignedInRequest, pk: int) -> HttpResponse:
         "measures": {name: values[0] for name, values in rule.measures.columns().items()},
         "checks": checks.select_related("parent__dataset"),
     }
+    services.note_viewing(request.user, rule.run)
     return render(request, "mining/rule.html", context)
 
 

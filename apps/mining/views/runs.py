@@ -12,11 +12,11 @@ from django.views.decorators.http import require_POST
 from apps.accounts.access import SignedInRequest, role_required
 from apps.accounts.models import Role
 from apps.mining import services
-from apps.mining.describing import describe
+from apps.mining.describing import changes_since, describe
 from apps.mining.forms import RunForm
 from apps.mining.models import Run, RunQuerySet
 from apps.mining.pairs import headlines
-from apps.scores.models import Dataset, GradingScale, Upload
+from apps.scores.models import Dataset, GradingScale
 from apps.scores.scoping import ScopeForm
 from apps.ui.forms import posted
 from eduanalytics.engines import InputError
@@ -70,11 +70,7 @@ def run(request: SignedInRequest, pk: int) -> HttpResponse:
     context = {"run": run, "tab": "run", "facts": describe(run)}
     if run.job.is_ready:
         services.note_viewing(request.user, run)
-        context |= {
-            "headlines": headlines(run),
-            "outdated": run.upload_ids != run.dataset.upload_ids(),
-            "altered": Upload.objects.filter(pk__in=run.upload_ids, altered=True).exists(),
-        }
+        context |= {"headlines": headlines(run), "changes": changes_since(run)}
     return render(request, "mining/run.html", context)
 
 

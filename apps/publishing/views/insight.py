@@ -12,6 +12,7 @@ from apps.accounts.access import SignedInRequest
 from apps.audit.models import Action
 from apps.audit.services import record
 from apps.mining.models import Run
+from apps.mining.services import note_viewing
 from apps.publishing import charts
 from apps.publishing.forms import LabForm, course_choices
 from apps.publishing.models import Ledger
@@ -69,4 +70,5 @@ def disclosure(request: SignedInRequest, pk: int) -> HttpResponse:
         ),
         "guesses": [(epsilon, privacy.disclosure(epsilon)) for epsilon in epsilons],
     }
+    note_viewing(request.user, run)
     return render(request, "publishing/disclosure.html", context)

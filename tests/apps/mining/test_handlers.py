@@ -145,3 +145,9 @@ def test_deleting_a_dataset_takes_its_runs_and_checks(people):
     assert not (Run.objects.exists())
     assert not (Rule.objects.exists())
     assert not (Check.objects.exists())
+
+
+def test_reports_take_no_rules_from_a_run_that_filled_gaps(people):
+    run = mined(people, linked_rows(30))
+    assert mined(people, run.dataset, missing="mean").job.is_ready
+    assert selectors.latest_tested_run([run.dataset_id]) == run

@@ -191,3 +191,44 @@ def test_no_pages_query_count_grows_with_the_results(people, staff):
         return found
 
     assert counts(min_count=8, min_confidence=0.5) == counts(min_count=3, max_length=3)
+
+
+def checked(people, run):
+    others = make_dataset(people.department, linked_rows(30, prefix="M"))
+    check = services.start_check(people.staff, run, others)
+    run_queued()
+    return check
+
+
+def test_every_view_of_true_counts_is_audited(people, staff):
+    run = mined(people, linked_rows(60), evidence=False)
+    check = checked(people, run)
+    addresses = [
+        *(url(name, run.pk) for name in ("rules", "itemsets", "courses", "map")),
+        url("course", run.pk, course_id("Art")),
+        run.rules.first().get_absolute_url(),
+        check.get_absolute_url(),
+        reverse("publishing:disclosure", args=[run.pk]),
+        f"/api/v1/mining-runs/{run.pk}/courses/?page_size=1&page=2",
+        f"/api/v1/mining-checks/{check.pk}/rules/",
+    ]
+    for count, address in enumerate(addresses, 1):
+        assert staff.get(address).status_code == 200
+        assert Entry.objects.filter(action=Action.VIEW).count() == count, address
+
+
+def test_a_check_and_a_workbook_carry_their_warnings(people, staff):
+    run = mined(people, linked_rows(60), evidence=False, missing="mean")
+    address = checked(people, run).get_absolute_url()
+
+    def marked():
+        book = openpyxl.load_workbook(
+            BytesIO(staff.get(url("export", run.pk, "results.xlsx")).content)
+        )
+        texts = (staff.get(address).text, str(list(book.worksheets[-1].values)))
+        return ["no longer reproducible" in text for text in texts]
+
+    assert "can then look linked" in staff.get(address).text
+    assert marked() == [False, False]
+    run.dataset.uploads.update(altered=True)
+    assert marked() == [True, True]
