@@ -225,10 +225,13 @@ def _course_slots(headings: Sequence[Heading]) -> Iterator[Sequence[Heading]]:
     plain = [heading._replace(label=heading.label.rstrip("0123456789. ")) for heading in headings]
     labels = [fold(heading.label) for heading in plain]
     courses = [label for label in labels if words.HEADINGS.get(label) == "course"]
-    if len(courses) < 2 or len(set(courses)) > 1:
+    starts = [place for place, label in enumerate(labels) if label in courses[:1]]
+    # With no score of its own beside it, 课程1 is the name of a course in a wide table.
+    bare = any(later == earlier + 1 for earlier, later in pairwise(starts))
+    scored = sum(words.HEADINGS.get(label) == "score" for label in labels) >= len(starts)
+    if len(courses) < 2 or len(set(courses)) > 1 or (bare and not scored):
         yield headings
         return
-    starts = [place for place, label in enumerate(labels) if label == courses[0]]
     lead = _lead(labels, starts)
     edges = [*(start - lead for start in starts), len(labels)]
     for start, end in pairwise(edges):
