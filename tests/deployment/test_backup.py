@@ -60,4 +60,4 @@ def test_a_damaged_or_newer_backup_is_refused_and_loads_nothing(backup, tmp_path
 
     assert "it is damaged" in site.command("restore", "damaged").stderr
     assert "made by version 99.0" in site.command("restore", "newer").stderr
-    assert site.command("restore", backup).returncode == 0
+    assert site.python("from apps.accounts.models import User; print(User.objects.count())") == "0"

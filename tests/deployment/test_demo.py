@@ -7,6 +7,9 @@ from tests.support.browsing import DESKTOP, PHONE, visit
 from tests.support.site import Api
 from tests.support.touring import tour
 
+# Later rows repeat the markup of the first, and would triple the time of the accessibility check.
+_REPEATED = "tbody > tr:nth-child(n + 7), .items > li:nth-child(n + 7)"
+
 
 def signed_in(browser, demo, role, **options):
     account = demo.accounts[role]
@@ -52,9 +55,11 @@ def test_every_linked_page_opens_fits_and_is_accessible(
     faults = {}
     with signed_in(browser, demo, role, language=language, viewport=viewport) as page:
         for name in tour(page):
+            too_wide = page.evaluate("document.documentElement.scrollWidth > innerWidth")
+            page.eval_on_selector_all(_REPEATED, "all => all.forEach(row => row.remove())")
             found = Axe().run(page).response["violations"]
             faults[name] = [v["id"] for v in found if v["impact"] in {"serious", "critical"}]
-            if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+            if too_wide:
                 faults[name].append("wider than the window")
     assert len(faults) >= least
     assert {name: found for name, found in faults.items() if found} == {}

@@ -37,4 +37,5 @@ def test_a_server_killed_in_mid_upload_finishes_it_once_after_a_restart(tmp_path
         assert staff.ended(route)["status"] == "ready"
         assert value("SELECT attempt FROM jobs_job") == 2
         assert value("SELECT count(*) FROM scores_attempt") == STUDENTS * COURSES
-        assert [dataset["students"] for dataset in staff.every("datasets/")] == [STUDENTS]
+        (dataset,) = staff.every("datasets/")
+        assert staff.get(f"datasets/{dataset['id']}/")["students"] == STUDENTS

@@ -6,8 +6,11 @@ from django.urls import resolve
 
 
 def tour(page):
-    """Open each kind of page that links lead to from the home page, and yield its URL's name."""
-    waiting, seen = ["/"], {"office:home"}
+    """Open each kind of page that links lead to from the home page, and yield its URL's name.
+
+    The API reference is Swagger's own page, and is left out.
+    """
+    waiting, seen = ["/"], {"office:home", "api:docs"}
     while waiting:
         address = waiting.pop(0)
         answer = page.request.get(address)
