@@ -1,23 +1,26 @@
 """What other apps read of mining. A rule's `sentence` says how far it can be trusted."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from apps.mining.models import Rule, Run
 from apps.scores.models import Course
 
 
-def latest_tested_run(dataset_ids: Iterable[int], course: Course | None = None) -> Run | None:
-    """The newest finished run of these datasets that was tested against chance.
+def latest_tested_run(
+    dataset_ids: Iterable[int], course: Course, band_edges: Sequence[float]
+) -> Run | None:
+    """The newest finished run of these datasets, with `course`, that was tested against chance.
 
-    With `course`, the newest that included it. The caller decides who may see the datasets.
+    Its letters must mean the bands of `band_edges`. The caller decides who may see the datasets.
     A run that filled gaps with the mean is passed over: its rules need a warning beside them.
     """
     runs = Run.objects.ready().filter(
         dataset__in=dataset_ids, options__evidence=True, options__missing="skip"
     )
-    if course:
-        runs = runs.filter(courses__course__in=_with_aliases(course))
-    return runs.first()
+    for run in runs.filter(courses__course__in=_with_aliases(course)):
+        if not run.options["quantile_bands"] and run.options["band_edges"] == list(band_edges):
+            return run
+    return None
 
 
 def confirmed_rules(run: Run, course: Course | None = None, *, limit: int = 10) -> list[Rule]:

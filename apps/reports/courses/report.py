@@ -81,7 +81,7 @@ class Records:
             for one in visible
             if one.term == term
         ]
-        run = latest_tested_run(self._dataset_ids, course)
+        run = latest_tested_run(self._dataset_ids, course, self._scale.band_edges)
         return Report(
             subject,
             self._scale,

@@ -30,7 +30,6 @@ def checked(people, run, dataset, scope=None):
 def test_the_defaults_find_the_link_and_nothing_else(people):
     run = mined(people, linked_rows())
     assert pairs(run.rules.confirmed()) == pairs(run.rules.filter(evidence="specific")) == LINKED
-    assert selectors.latest_tested_run([run.dataset_id]) == run
     assert selectors.confirmed_rules(run, limit=99) == list(run.rules.confirmed())
     assert selectors.confirmed_rules(run, Course.objects.get(name="Art")) == []
     for link in run.links.all():
@@ -147,7 +146,9 @@ def test_deleting_a_dataset_takes_its_runs_and_checks(people):
     assert not (Check.objects.exists())
 
 
-def test_reports_take_no_rules_from_a_run_that_filled_gaps(people):
+def test_reports_take_no_rules_from_a_run_with_filled_gaps_or_other_bands(people):
     run = mined(people, linked_rows(30))
-    assert mined(people, run.dataset, missing="mean").job.is_ready
-    assert selectors.latest_tested_run([run.dataset_id]) == run
+    for options in ({"missing": "mean"}, {"quantile_bands": 3}, {"band_edges": [60, 85]}):
+        assert mined(people, run.dataset, **options).job.is_ready
+    art = Course.objects.get(name="Art")
+    assert selectors.latest_tested_run([run.dataset_id], art, [60, 70, 80, 90]) == run
