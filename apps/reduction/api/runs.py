@@ -135,7 +135,7 @@ class RunViewSet(JobBackedViewSet[Run]):
         """Every table of the result, and the rows that it was made from."""
         return exports.export(caller(request), self.get_object(), "xlsx")
 
-    @extend_schema(request=None, responses=ReductionSerializer)
+    @extend_schema(request=None, responses={200: ReductionSerializer})
     @action(detail=True, methods=["post", "delete"])
     def review(self, request: Request, pk: int) -> Response:
         """A supervisor marks the result as reviewed, or withdraws the mark."""
