@@ -14,7 +14,7 @@ from apps.ui.bands import Band
 FULL_MARKS = 100
 TAIL_PERCENT = 27
 FEWEST_TO_COMPARE = 5
-ALPHA = 0.05
+ALPHA = 0.01  # a report makes three comparisons, and a term has hundreds of reports
 
 
 @dataclass(frozen=True)
