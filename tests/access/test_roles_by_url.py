@@ -6,12 +6,13 @@ from io import BytesIO
 from pathlib import Path
 
 import pytest
-from django.db import transaction
+from django.db import connection, transaction
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, reverse
 
 from apps.scores.models import Section
-from tests.access.expectations import ANYONE, CLASSMATE_NUMBER, CLASSMATE_SCORE
+from tests.access.expectations import ADMIN, ANYONE, CLASSMATE_NUMBER, CLASSMATE_SCORE
 from tests.support.factories import STUDENT_NUMBER, make_dataset, signed_in
 
 MODULES = sorted(path.stem for path in Path(__file__).parent.glob("expect_*.py"))
@@ -85,3 +86,30 @@ def test_every_url_has_an_expectation(people, dataset):
             named |= set(expected(module, people, dataset))
             transaction.set_rollback(True)
     assert named == set(url_names(get_resolver().url_patterns))
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_no_pages_query_count_grows_with_the_grades(module, people, dataset):
+    rules = expected(module, people, dataset).items()
+    pages = [
+        reverse(n, kwargs=r.arguments) for n, r in rules if "get" in r.methods and r.who >= ADMIN
+    ]
+    admin = signed_in(people.admin)
+
+    def grow(batch):
+        rows = [
+            (f"G{batch}{student}", f"Course {batch}{course}", 70, {"term": f"Term {batch}{course}"})
+            for student in range(12)
+            for course in range(4)
+        ]
+        make_dataset(people.department, rows, dataset=dataset)
+        make_dataset(people.department, rows, name=f"Another {batch}")
+        counts = {}
+        for page in pages:
+            with CaptureQueriesContext(connection) as queries:
+                admin.get(page)
+            counts[page] = len(queries)
+        return counts
+
+    fewer, more = grow("a"), grow("b")
+    assert {page: (fewer[page], count) for page, count in more.items() if count > fewer[page]} == {}
