@@ -5,6 +5,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 PACKAGE := pyproject.toml requirements.txt $(wildcard locale/*/*.po)
 
+# The tests start many processes, and each would compile the project again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo serve test check
 
 demo serve: .venv/installed
@@ -28,9 +31,9 @@ $(BIN)/python:
 
 # Installing also compiles the Chinese catalog.
 .venv/installed: $(PACKAGE) | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check --editable .
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
 	@touch $@
 
 .venv/installed-dev: $(PACKAGE) | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	@touch $@ .venv/installed
